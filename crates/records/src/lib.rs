@@ -1,0 +1,15 @@
+//! The records that newsvane stores: articles, reading events and people's choices.
+//!
+//! Every other crate speaks in these types, and a value that exists has passed its checks.
+
+mod article;
+mod choice;
+mod event;
+mod id;
+mod time;
+
+pub use article::{Article, DatedArticle};
+pub use choice::{Boost, Curation, Keywords, Pin, Preferences};
+pub use event::{Event, Kind, UnknownKind};
+pub use id::{Id, InvalidId};
+pub use time::{InvalidTime, Timestamp};
