@@ -1,0 +1,45 @@
+//! The `newsvane` command: it parses arguments and wires the libraries together.
+#![allow(dead_code)]
+
+mod commands;
+mod progress;
+mod settings;
+mod table;
+
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::settings::Settings;
+
+/// A self-hosted news recommender: articles and reading events in, personal lists out.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    /// A TOML file of settings; the defaults need no editing
+    #[arg(long, global = true, env = "NEWSVANE_SETTINGS", value_name = "FILE")]
+    settings: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let Some(command) = cli.command else { return ExitCode::FAILURE };
+    match Settings::load(cli.settings.as_deref()).and_then(|settings| command.run(settings)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// `newsvane ... | head` closes the pipe early, which is not a failure.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,28 @@
+//! Tests of the real binary.
+
+mod arguments;
+
+use std::process::{Command, Output};
+
+/// The binary, deaf to the environment's settings.
+fn newsvane() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_newsvane"));
+    for name in ["NEWSVANE_SETTINGS", "NEWSVANE_DATA", "NEWSVANE_API_KEY"] {
+        command.env_remove(name);
+    }
+    command
+}
+
+/// What a command printed. It must succeed.
+fn succeeds(command: &mut Command) -> String {
+    let Output { status, stdout, stderr } = command.output().expect("the binary runs");
+    assert!(status.success(), "{command:?}: {}", String::from_utf8_lossy(&stderr));
+    String::from_utf8_lossy(&stdout).into_owned()
+}
+
+/// What a command complained of. It must fail.
+fn fails(command: &mut Command) -> String {
+    let Output { status, stderr, .. } = command.output().expect("the binary runs");
+    assert!(!status.success(), "{command:?} succeeded");
+    String::from_utf8_lossy(&stderr).into_owned()
+}
