@@ -1,0 +1,57 @@
+//! The documents to fit.
+
+use std::ops::Range;
+
+/// Documents as sequences of word ids. Ids should be dense from 0: memory follows the largest.
+#[derive(Clone, Debug, Default)]
+pub struct Corpus {
+    words: Vec<u32>,
+    /// Where each document ends in `words`.
+    ends: Vec<usize>,
+    vocabulary: usize,
+}
+
+impl Corpus {
+    /// A corpus with no documents.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds one document, which may be empty.
+    pub fn push(&mut self, tokens: impl IntoIterator<Item = u32>) {
+        let start = self.words.len();
+        self.words.extend(tokens);
+        self.ends.push(self.words.len());
+        if let Some(&largest) = self.words[start..].iter().max() {
+            self.vocabulary = self.vocabulary.max(largest as usize + 1);
+        }
+    }
+
+    /// The number of tokens in all documents.
+    pub fn tokens(&self) -> usize {
+        self.words.len()
+    }
+
+    /// The number of documents.
+    pub fn documents(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// One more than the largest word id.
+    pub fn vocabulary(&self) -> usize {
+        self.vocabulary
+    }
+
+    /// Every token's word, document after document.
+    pub(crate) fn words(&self) -> &[u32] {
+        &self.words
+    }
+
+    /// Where each document lies in [`Self::words`].
+    pub(crate) fn spans(&self) -> impl ExactSizeIterator<Item = Range<usize>> {
+        (0..self.ends.len()).map(|document| {
+            let start = document.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+            start..self.ends[document]
+        })
+    }
+}
