@@ -1,0 +1,19 @@
+//! What a file may hold. Input past a limit is refused as soon as the limit is reached.
+
+/// The longest line, table row or JSON record, in bytes.
+pub const RECORD_BYTES: usize = 16 << 20;
+
+/// The deepest nesting of JSON arrays and objects within a record.
+pub const NESTING: usize = 128;
+
+/// The most columns in a table, or fields in a JSON record.
+pub const COLUMNS: usize = 16_384;
+
+/// The lines at the top of a table among which its header is sought.
+pub const HEADER_LINES: usize = 30;
+
+/// How many times its own size a compressed file may grow to, beyond [`FREE_EXPANSION_BYTES`].
+pub const EXPANSION: u64 = 200;
+
+/// The size that any compressed file may grow to, however small it is.
+pub const FREE_EXPANSION_BYTES: u64 = 32 << 20;

@@ -1,0 +1,120 @@
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use newsvane_records::{Article, Event, Timestamp};
+use serde::Serialize;
+
+use super::field::Field;
+use crate::error::InFile;
+use crate::syntax::spreadsheet::{GUARD, needs_guard};
+use crate::{Error, Problem, State};
+
+const NAMES: [&str; 3] = ["articles.jsonl", "events.csv", "state.jsonl"];
+
+/// Writes a log that reads back as the same records.
+///
+/// The files take their names only at [`finish`](Self::finish), so an export that fails leaves
+/// nothing that passes for a whole log, and spoils no earlier one.
+pub struct LogWriter {
+    articles: Output,
+    events: Output,
+    states: Output,
+}
+
+impl LogWriter {
+    /// Starts a log in `folder`, which is made if need be. An earlier export there is replaced.
+    pub fn create(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let folder = folder.as_ref();
+        fs::create_dir_all(folder).in_file(folder)?;
+        let is_ours =
+            |file: &PathBuf| super::is_judgements(file) || NAMES.iter().any(|name| file.ends_with(name));
+        if let Some(other) = super::files_in(folder, false)?.iter().find(|file| !is_ours(file)) {
+            return Err(Problem::WouldOverwrite.in_file(other));
+        }
+        let [articles, events, states] = NAMES.map(|name| Output::create(folder, name));
+        let mut log = Self { articles: articles?, events: events?, states: states? };
+        let header: Vec<_> = Field::OF_EVENT.iter().map(|field| field.name()).collect();
+        log.events.line(|out| out.write_all(header.join(",").as_bytes()))?;
+        Ok(log)
+    }
+
+    /// Adds an article, with the time that it became known.
+    pub fn article(&mut self, article: &Article, first_seen: Option<Timestamp>) -> Result<(), Error> {
+        #[derive(Serialize)]
+        struct Line<'a> {
+            #[serde(flatten)]
+            article: &'a Article,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            first_seen: Option<Timestamp>,
+        }
+        self.articles.json(&Line { article, first_seen })
+    }
+
+    /// Adds an event.
+    pub fn event(&mut self, event: &Event) -> Result<(), Error> {
+        let Event { reader, article, kind, time, list, placement, seconds } = event;
+        self.events.line(|out| {
+            write_cell(out, reader.as_deref())?;
+            write_cell(out, Some(article))?;
+            write!(out, "{time},{},", kind.name())?;
+            write_cell(out, list.as_deref())?;
+            write_cell(out, placement.as_deref())?;
+            seconds.map_or(Ok(()), |seconds| write!(out, "{seconds}"))
+        })
+    }
+
+    /// Adds a choice.
+    pub fn state(&mut self, state: &State) -> Result<(), Error> {
+        self.states.json(state)
+    }
+
+    /// Puts the files on disk under their names.
+    pub fn finish(self) -> Result<(), Error> {
+        let mut outputs = [self.articles, self.events, self.states];
+        for Output { file, path, .. } in &mut outputs {
+            file.flush().and_then(|()| file.get_ref().sync_all()).in_file(path)?;
+        }
+        outputs.iter().try_for_each(|output| fs::rename(&output.draft, &output.path).in_file(&output.path))
+    }
+}
+
+/// Writes text and a comma. The quotes also cover marks that some spreadsheets split at, and outer spaces.
+fn write_cell(out: &mut impl Write, text: Option<&str>) -> io::Result<()> {
+    let text = text.unwrap_or_default();
+    let guard = String::from_iter(needs_guard(text).then_some(GUARD));
+    if text.contains([',', '"', '\n', '\r', ';', '\t']) || text.trim() != text {
+        write!(out, "\"{guard}{}\",", text.replace('"', "\"\""))
+    } else {
+        write!(out, "{guard}{text},")
+    }
+}
+
+struct Output {
+    path: PathBuf,
+    draft: PathBuf,
+    file: BufWriter<File>,
+}
+
+impl Output {
+    fn create(folder: &Path, name: &str) -> Result<Self, Error> {
+        let (path, draft) = (folder.join(name), folder.join(format!("{name}.partial")));
+        let file = BufWriter::new(File::create(&draft).in_file(&path)?);
+        Ok(Self { path, draft, file })
+    }
+
+    fn line(&mut self, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Result<(), Error> {
+        write(&mut self.file).and_then(|()| self.file.write_all(b"\n")).in_file(&self.path)
+    }
+
+    fn json(&mut self, value: &impl Serialize) -> Result<(), Error> {
+        self.line(|out| Ok(serde_json::to_writer(out, value)?))
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        // After `finish` there is no draft, and one that cannot be removed is never read.
+        let _ = fs::remove_file(&self.draft);
+    }
+}

@@ -1,0 +1,29 @@
+use std::fmt;
+
+use newsvane_records::Timestamp;
+
+/// Something that was assumed or left out, which the user should be told.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notice {
+    /// Some times named no zone, and were read in this one.
+    Zone(String),
+    /// This many events had no time, and were given this one.
+    Stamped(u64, Timestamp),
+    /// These columns or fields mean nothing to newsvane.
+    Ignored(Vec<String>),
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Zone(zone) => {
+                write!(f, "Times with no zone were read as {zone}; --timezone sets the zone.")
+            }
+            Self::Stamped(events, now) => write!(
+                f,
+                "Events with no time ({events}) were dated {now}; importing them again would count them twice."
+            ),
+            Self::Ignored(names) => write!(f, "Ignored {names:?}; --map FIELD=COLUMN puts a column to use."),
+        }
+    }
+}

@@ -1,0 +1,150 @@
+use std::fmt;
+use std::str::FromStr;
+
+use jiff::fmt::temporal::DateTimeParser;
+use jiff::tz::TimeZone;
+use newsvane_records::Timestamp;
+
+use crate::ColumnMap;
+
+/// How to read a [`Source`](crate::Source). Each choice parses from the text of a command-line flag.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The layout of the files.
+    pub format: Format,
+    /// The file's own names for the fields of a log.
+    pub map: ColumnMap,
+    /// The zone of times that name none. The default is the data set's own, or else UTC.
+    pub timezone: Option<Zone>,
+    /// The encoding of text that has no byte order mark. The default is the data set's own, or else UTF-8.
+    pub encoding: Option<Encoding>,
+    /// How to read a date such as 03/08/2014. Without it, such a date is refused.
+    pub date_order: Option<DateOrder>,
+    /// The time of events that have none.
+    pub now: Timestamp,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            format: Format::default(),
+            map: ColumnMap::default(),
+            timezone: None,
+            encoding: None,
+            date_order: None,
+            now: Timestamp::now(),
+        }
+    }
+}
+
+/// Text that is not a value of an option.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{given:?} is not {expected}")]
+pub struct InvalidOption {
+    given: String,
+    expected: String,
+}
+
+impl InvalidOption {
+    pub(crate) fn new(given: &str, expected: impl Into<String>) -> Self {
+        Self { given: given.into(), expected: expected.into() }
+    }
+}
+
+/// The layout of a source's files.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    /// Articles and events as CSV or JSON, with any judgements and choices.
+    #[default]
+    Log,
+}
+
+impl Format {
+    /// Every format.
+    pub const ALL: [Self; 1] = [Self::Log];
+
+    /// The format's name on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Log => "log",
+        }
+    }
+}
+
+impl FromStr for Format {
+    type Err = InvalidOption;
+
+    fn from_str(text: &str) -> Result<Self, InvalidOption> {
+        Self::ALL.into_iter().find(|format| format.name().eq_ignore_ascii_case(text)).ok_or_else(|| {
+            InvalidOption::new(text, format!("a format: use {}", Self::ALL.map(Self::name).join(", ")))
+        })
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// A time zone, named as `Asia/Shanghai` or given as an offset such as `+08:00`.
+#[derive(Clone, Debug)]
+pub struct Zone {
+    pub(crate) name: String,
+    pub(crate) rules: TimeZone,
+}
+
+impl Zone {
+    pub(crate) fn utc() -> Self {
+        Self { name: "UTC".into(), rules: TimeZone::UTC }
+    }
+}
+
+impl FromStr for Zone {
+    type Err = InvalidOption;
+
+    fn from_str(text: &str) -> Result<Self, InvalidOption> {
+        let rules = DateTimeParser::new().parse_time_zone(text).map_err(|_| {
+            InvalidOption::new(
+                text,
+                "a time zone: use a name such as Asia/Shanghai, or an offset such as +08:00",
+            )
+        })?;
+        Ok(Self { name: text.into(), rules })
+    }
+}
+
+/// A text encoding, by any of the names that web pages use, such as `gbk` or `windows-1252`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
+
+impl FromStr for Encoding {
+    type Err = InvalidOption;
+
+    fn from_str(text: &str) -> Result<Self, InvalidOption> {
+        encoding_rs::Encoding::for_label_no_replacement(text.as_bytes()).map(Self).ok_or_else(|| {
+            InvalidOption::new(text, "an encoding: use a name such as gbk, big5, windows-1252 or utf-16le")
+        })
+    }
+}
+
+/// Which comes first in a date that ends with its year.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DateOrder {
+    /// `dmy`: 03/08/2014 is in August.
+    DayFirst,
+    /// `mdy`: 03/08/2014 is in March.
+    MonthFirst,
+}
+
+impl FromStr for DateOrder {
+    type Err = InvalidOption;
+
+    fn from_str(text: &str) -> Result<Self, InvalidOption> {
+        match text.to_ascii_lowercase().as_str() {
+            "dmy" => Ok(Self::DayFirst),
+            "mdy" => Ok(Self::MonthFirst),
+            _ => Err(InvalidOption::new(text, "an order of dates: use dmy or mdy")),
+        }
+    }
+}

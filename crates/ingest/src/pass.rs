@@ -1,0 +1,95 @@
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use newsvane_records::Timestamp;
+
+use crate::error::excerpt;
+use crate::input::{self, Text};
+use crate::syntax::Calendar;
+use crate::{Error, Notice, Options, Progress, Record, Summary, Zone};
+
+/// A notice names no more ignored columns than this.
+const IGNORED_NAMED: usize = 20;
+
+/// Why a pass ended early.
+pub(crate) enum Halt {
+    Failed(Error),
+    /// The sink asked for no more.
+    Stopped,
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// One reading of a source: where its records go, and what was assumed along the way.
+pub(crate) struct Pass<'a> {
+    pub options: &'a Options,
+    pub progress: &'a Progress,
+    pub calendar: Calendar,
+    sink: &'a mut dyn FnMut(Record) -> ControlFlow<()>,
+    summary: Summary,
+    stamped: u64,
+    ignored: BTreeSet<String>,
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(
+        options: &'a Options,
+        progress: &'a Progress,
+        sink: &'a mut dyn FnMut(Record) -> ControlFlow<()>,
+    ) -> Self {
+        let zone = options.timezone.clone().unwrap_or_else(Zone::utc);
+        let calendar = Calendar::new(zone, options.date_order);
+        Self {
+            options,
+            progress,
+            calendar,
+            sink,
+            summary: Summary::default(),
+            stamped: 0,
+            ignored: BTreeSet::new(),
+        }
+    }
+
+    pub fn open(&self, file: &Path) -> Result<Text, Error> {
+        input::open(file, self.options.encoding, self.progress)
+    }
+
+    pub fn emit(&mut self, record: impl Into<Record>) -> Result<(), Halt> {
+        let record = record.into();
+        match record {
+            Record::Article { .. } => self.summary.articles += 1,
+            Record::Event(_) => self.summary.events += 1,
+            Record::Judgement(_) => self.summary.judgements += 1,
+            Record::State(_) => self.summary.states += 1,
+            Record::Labels(_) => {}
+        }
+        (self.sink)(record).continue_value().ok_or(Halt::Stopped)
+    }
+
+    /// The time for an event that has none.
+    pub fn stamp(&mut self) -> Timestamp {
+        self.stamped += 1;
+        self.options.now
+    }
+
+    pub fn ignore(&mut self, column: &str) {
+        if self.ignored.len() < IGNORED_NAMED && !self.ignored.contains(column) {
+            self.ignored.insert(excerpt(column));
+        }
+    }
+
+    pub fn finish(mut self) -> Summary {
+        let notices = [
+            self.calendar.assumed_zone().map(|zone| Notice::Zone(zone.into())),
+            (self.stamped > 0).then_some(Notice::Stamped(self.stamped, self.options.now)),
+            (!self.ignored.is_empty()).then(|| Notice::Ignored(self.ignored.into_iter().collect())),
+        ];
+        self.summary.notices.extend(notices.into_iter().flatten());
+        self.summary
+    }
+}

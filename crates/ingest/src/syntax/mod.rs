@@ -1,0 +1,11 @@
+//! How text is cut into records and values, whatever they mean.
+
+mod calendar;
+pub mod json;
+mod lines;
+pub mod spreadsheet;
+mod table;
+
+pub use calendar::Calendar;
+pub use lines::Lines;
+pub use table::{Cells, Splitter};

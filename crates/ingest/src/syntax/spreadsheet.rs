@@ -1,0 +1,35 @@
+//! What spreadsheets do to text: they run what looks like a formula and rewrite what looks like a number.
+
+/// Before a cell, this says that the rest is text.
+pub const GUARD: char = '\'';
+
+/// Whether the text is a number as a spreadsheet abbreviates it, such as `1.0E+8`.
+pub fn is_scientific(text: &str) -> bool {
+    let Some(plus) = text.bytes().position(|byte| byte == b'+') else { return false };
+    let mantissa = text[..plus].strip_suffix(['E', 'e']).unwrap_or_default();
+    let (whole, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, "0"));
+    whole.len() == 1 && [whole, fraction, &text[plus + 1..]].into_iter().all(is_digits)
+}
+
+/// Whether the text is an integer that has been through floating point: `1.0E+8` or `100648598.0`.
+pub fn is_reformatted(text: &str) -> bool {
+    is_scientific(text) || text.strip_suffix(".0").is_some_and(is_digits)
+}
+
+/// Whether a cell with this text must start with the [`GUARD`] to come back unchanged.
+///
+/// Text that only looks guarded needs one too, so that taking a guard off is never a guess.
+pub fn needs_guard(text: &str) -> bool {
+    let bare = text.trim_start_matches(GUARD);
+    let is_formula = bare.starts_with(['\t', '\r']) || bare.trim_start().starts_with(['=', '+', '-', '@']);
+    (is_formula && !bare.strip_prefix('-').is_some_and(is_digits)) || is_reformatted(bare)
+}
+
+/// A cell's text without its guard, if it has one.
+pub fn unguard(cell: &str) -> &str {
+    cell.strip_prefix(GUARD).filter(|text| needs_guard(text)).unwrap_or(cell)
+}
+
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}

@@ -1,0 +1,4 @@
+//! Reads real files through the public API. Every sample is made up.
+
+mod log;
+mod support;

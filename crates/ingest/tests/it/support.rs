@@ -1,0 +1,44 @@
+#![expect(clippy::unwrap_used, reason = "helpers of tests")]
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use newsvane_ingest::{Error, Options, Record, Source, Summary};
+use newsvane_records::{Event, Kind};
+use tempfile::TempDir;
+
+/// A temporary folder holding these files.
+pub fn folder(files: &[(&str, impl AsRef<[u8]>)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, content) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+    folder
+}
+
+pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<(Vec<Record>, Summary), Error> {
+    let mut records = Vec::new();
+    let summary = Source::open([path], options)?.read(|record| {
+        records.push(record);
+        Ok::<_, Error>(())
+    })?;
+    Ok((records, summary))
+}
+
+/// Reads one file whose name says nothing about it.
+pub fn read_file(content: impl AsRef<[u8]>, options: &Options) -> Result<(Vec<Record>, Summary), Error> {
+    read(folder(&[("saved.txt", content)]).path().join("saved.txt"), options)
+}
+
+pub fn gzip(content: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    encoder.write_all(content.as_ref()).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn event(reader: &str, article: &str, kind: Kind, time: &str) -> Event {
+    Event::new(reader.parse().ok(), article.parse().unwrap(), kind, time.parse().unwrap())
+}
