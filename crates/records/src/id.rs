@@ -30,6 +30,11 @@ impl Id {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+
+    /// A hash of the id that is the same in every process, for naming it where its text must not be kept.
+    pub fn fingerprint(&self) -> u64 {
+        siphasher::sip::SipHasher13::new().hash(self.0.as_bytes())
+    }
 }
 
 impl FromStr for Id {
