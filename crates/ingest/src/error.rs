@@ -60,8 +60,20 @@ pub enum Problem {
     UnclosedQuote,
     #[error("expected {expected} columns and found {found}: the row is cut short or has a stray separator")]
     ColumnCount { expected: usize, found: usize },
+    #[error("expected {expected} tab-separated columns and found {found}: use the file as it was published")]
+    TabCount { expected: usize, found: usize },
     #[error("invalid JSON: {0}")]
     Json(String),
+    #[error("invalid markup: {0}")]
+    Markup(String),
+    #[error("the Parquet file cannot be read: {0}")]
+    Parquet(#[from] parquet::errors::ParquetError),
+    #[error("the zip file cannot be read: {0}")]
+    Zip(#[from] zip::result::ZipError),
+    #[error("this holds more than one edition of the data set: name the folders of one")]
+    SeveralEditions,
+    #[error("--map applies only to --format log")]
+    MapNotApplicable,
     #[error("a value is required")]
     Missing,
     #[error("expected {expected} and found {found:?}")]

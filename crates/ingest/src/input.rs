@@ -59,7 +59,8 @@ pub(crate) fn open(path: &Path, encoding: Option<Encoding>, progress: &Progress)
     let counted = Counted { file: File::open(path).in_file(path)?, progress: progress.clone() };
     let mut bytes = BufReader::with_capacity(BUFFER_BYTES, counted);
     let text: Box<dyn Read> = if bytes.fill_buf().in_file(path)?.starts_with(&GZIP_MAGIC) {
-        Box::new(decode(Expanding::new(MultiGzDecoder::new(bytes), metadata.len()), encoding))
+        let allowance = expansion_allowance(metadata.len());
+        Box::new(decode(Expanding { bytes: MultiGzDecoder::new(bytes), allowance }, encoding))
     } else {
         Box::new(decode(bytes, encoding))
     };
@@ -108,15 +109,13 @@ impl Read for Counted {
 
 /// Decompressed bytes, which fail once there are too many for the size that they came from.
 pub(crate) struct Expanding<R> {
-    bytes: R,
-    allowance: u64,
+    pub bytes: R,
+    pub allowance: u64,
 }
 
-impl<R> Expanding<R> {
-    pub fn new(bytes: R, compressed_size: u64) -> Self {
-        let allowance = compressed_size.saturating_mul(limits::EXPANSION).max(limits::FREE_EXPANSION_BYTES);
-        Self { bytes, allowance }
-    }
+/// How many bytes a compressed file of this size may expand to.
+pub(crate) fn expansion_allowance(size: u64) -> u64 {
+    size.saturating_mul(limits::EXPANSION).max(limits::FREE_EXPANSION_BYTES)
 }
 
 impl<R: Read> Read for Expanding<R> {

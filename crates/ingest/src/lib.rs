@@ -16,6 +16,7 @@
 //! # Ok::<_, Error>(())
 //! ```
 
+mod datasets;
 mod error;
 mod input;
 pub mod limits;

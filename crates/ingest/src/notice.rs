@@ -1,4 +1,5 @@
 use std::fmt;
+use std::path::PathBuf;
 
 use newsvane_records::Timestamp;
 
@@ -11,6 +12,10 @@ pub enum Notice {
     Stamped(u64, Timestamp),
     /// These columns or fields mean nothing to newsvane.
     Ignored(Vec<String>),
+    /// This folder is a test set whose clicks are withheld, and was left out.
+    Withheld(PathBuf),
+    /// The data set's file of this name was not found.
+    Absent(&'static str),
 }
 
 impl fmt::Display for Notice {
@@ -23,6 +28,10 @@ impl fmt::Display for Notice {
                 f,
                 "Events with no time ({events}) were dated {now}; importing them again would count them twice."
             ),
+            Self::Withheld(folder) => {
+                write!(f, "Left out {}, as a test set has no clicks; name it to read it.", folder.display())
+            }
+            Self::Absent(name) => write!(f, "Found no {name}, so the data set was read without it."),
             Self::Ignored(names) => write!(f, "Ignored {names:?}; --map FIELD=COLUMN puts a column to use."),
         }
     }

@@ -37,6 +37,20 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    pub(crate) fn zone(&self) -> Zone {
+        self.timezone.clone().unwrap_or_else(|| match self.format {
+            Format::Caixin => Zone { name: "+08:00".into(), rules: TimeZone::fixed(jiff::tz::offset(8)) },
+            _ => Zone { name: "UTC".into(), rules: TimeZone::UTC },
+        })
+    }
+
+    pub(crate) fn text_encoding(&self) -> Option<Encoding> {
+        let is_latin = matches!(self.format, Format::Rcv1 | Format::Reuters21578);
+        self.encoding.or(is_latin.then_some(Encoding(encoding_rs::WINDOWS_1252)))
+    }
+}
+
 /// Text that is not a value of an option.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{given:?} is not {expected}")]
@@ -57,16 +71,32 @@ pub enum Format {
     /// Articles and events as CSV or JSON, with any judgements and choices.
     #[default]
     Log,
+    /// Caixin's click log for the 2014 CCF competition.
+    Caixin,
+    /// Microsoft's MIND: one of its folders, or the folder that holds them.
+    Mind,
+    /// Ekstra Bladet's EB-NeRD: one of its folders, or the folder that holds them.
+    Ebnerd,
+    /// Reuters Corpus Volume 1, in folders or zip files, with any TREC judgements.
+    Rcv1,
+    /// Reuters-21578, as SGML.
+    Reuters21578,
 }
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 1] = [Self::Log];
+    pub const ALL: [Self; 6] =
+        [Self::Log, Self::Caixin, Self::Mind, Self::Ebnerd, Self::Rcv1, Self::Reuters21578];
 
     /// The format's name on the command line.
     pub fn name(self) -> &'static str {
         match self {
             Self::Log => "log",
+            Self::Caixin => "caixin",
+            Self::Mind => "mind",
+            Self::Ebnerd => "ebnerd",
+            Self::Rcv1 => "rcv1",
+            Self::Reuters21578 => "reuters21578",
         }
     }
 }
@@ -92,12 +122,6 @@ impl fmt::Display for Format {
 pub struct Zone {
     pub(crate) name: String,
     pub(crate) rules: TimeZone,
-}
-
-impl Zone {
-    pub(crate) fn utc() -> Self {
-        Self { name: "UTC".into(), rules: TimeZone::UTC }
-    }
 }
 
 impl FromStr for Zone {

@@ -2,12 +2,12 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use newsvane_records::Timestamp;
+use newsvane_records::{Event, Id, Kind, Timestamp};
 
 use crate::error::excerpt;
 use crate::input::{self, Text};
 use crate::syntax::Calendar;
-use crate::{Error, Notice, Options, Progress, Record, Summary, Zone};
+use crate::{Error, Notice, Options, Progress, Record, Summary};
 
 /// A notice names no more ignored columns than this.
 const IGNORED_NAMED: usize = 20;
@@ -42,8 +42,7 @@ impl<'a> Pass<'a> {
         progress: &'a Progress,
         sink: &'a mut dyn FnMut(Record) -> ControlFlow<()>,
     ) -> Self {
-        let zone = options.timezone.clone().unwrap_or_else(Zone::utc);
-        let calendar = Calendar::new(zone, options.date_order);
+        let calendar = Calendar::new(options.zone(), options.date_order);
         Self {
             options,
             progress,
@@ -56,7 +55,7 @@ impl<'a> Pass<'a> {
     }
 
     pub fn open(&self, file: &Path) -> Result<Text, Error> {
-        input::open(file, self.options.encoding, self.progress)
+        input::open(file, self.options.text_encoding(), self.progress)
     }
 
     pub fn emit(&mut self, record: impl Into<Record>) -> Result<(), Halt> {
@@ -69,6 +68,19 @@ impl<'a> Pass<'a> {
             Record::Labels(_) => {}
         }
         (self.sink)(record).continue_value().ok_or(Halt::Stopped)
+    }
+
+    /// Emits a read that no list led to.
+    pub fn emit_read(&mut self, reader: &Id, article: Id, time: Timestamp) -> Result<(), Halt> {
+        self.emit(Record::Event(Event::new(Some(reader.clone()), article, Kind::Read, time)))
+    }
+
+    pub fn split_at(&mut self, time: Option<Timestamp>) {
+        self.summary.split = time;
+    }
+
+    pub fn notify(&mut self, notice: Notice) {
+        self.summary.notices.push(notice);
     }
 
     /// The time for an event that has none.

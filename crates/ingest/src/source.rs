@@ -3,9 +3,10 @@ use std::path::{Path, PathBuf};
 
 use newsvane_records::Timestamp;
 
+use crate::datasets::{Caixin, Ebnerd, Mind, Rcv1, Reuters21578};
 use crate::error::InFile;
 use crate::pass::{Halt, Pass};
-use crate::{Error, Format, Notice, Options, Progress, Record, log};
+use crate::{Error, Format, Notice, Options, Problem, Progress, Record, log};
 
 /// Files to read records from, as often as needed.
 pub struct Source {
@@ -44,6 +45,14 @@ impl Source {
         let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().into()).collect();
         let reader: Box<dyn Reader> = match options.format {
             Format::Log => Box::new(log::Log::find(&paths, options)?),
+            _ if !options.map.is_empty() => {
+                return Err(Problem::MapNotApplicable.in_file(&paths.into_iter().next().unwrap_or_default()));
+            }
+            Format::Caixin => Box::new(Caixin::find(&paths)?),
+            Format::Mind => Box::new(Mind::find(&paths, options)?),
+            Format::Ebnerd => Box::new(Ebnerd::find(&paths)?),
+            Format::Rcv1 => Box::new(Rcv1::find(&paths)?),
+            Format::Reuters21578 => Box::new(Reuters21578::find(&paths)?),
         };
         let sizes = reader.files().into_iter().map(|file| Ok(file.metadata().in_file(file)?.len()));
         let progress = Progress::new(sizes.sum::<Result<u64, Error>>()?);

@@ -7,10 +7,10 @@ use serde::Deserialize;
 
 use super::field::Field;
 use super::layout::{Columns, Content};
-use crate::error::{Place, excerpt};
+use crate::error::Place;
 use crate::pass::Pass;
 use crate::syntax::json::{self, Object, Str};
-use crate::syntax::spreadsheet::{is_digits, is_reformatted, unguard};
+use crate::syntax::spreadsheet::{self, is_digits, unguard};
 use crate::syntax::{Calendar, Cells};
 use crate::{Error, Problem, Record, State};
 
@@ -151,11 +151,11 @@ impl<'a> Value<'a> {
 
     fn id(self) -> Result<Id, Problem> {
         match self {
-            Self::Cell(cell) if is_reformatted(cell) => Err(Problem::DamagedId(excerpt(cell))),
+            Self::Cell(cell) => spreadsheet::id(cell),
             Self::Json(raw) if !raw.starts_with('"') && !is_digits(raw.trim_start_matches('-')) => {
                 Err(Problem::unexpected("an id, as text or an integer,", raw))
             }
-            _ => Ok(self.text()?.parse()?),
+            Self::Json(_) => Ok(self.text()?.parse()?),
         }
     }
 

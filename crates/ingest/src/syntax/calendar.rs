@@ -54,10 +54,11 @@ impl Calendar {
     }
 
     pub fn parse(&self, text: &str) -> Result<Timestamp, Problem> {
-        self.parse_in_order(text, self.order)
+        self.parse_assuming(text, None)
     }
 
-    pub fn parse_in_order(&self, text: &str, order: Option<DateOrder>) -> Result<Timestamp, Problem> {
+    /// For a data set with a known order of day and month, which holds unless the user gave another.
+    pub fn parse_assuming(&self, text: &str, order: Option<DateOrder>) -> Result<Timestamp, Problem> {
         let text = text.trim();
         let invalid = || Problem::Time(excerpt(text));
         if is_digits(text) {
@@ -73,7 +74,7 @@ impl Calendar {
         if text.len() > LONGEST_BYTES {
             return Err(invalid());
         }
-        let (local, zone) = match Written::split(text, order).ok_or_else(invalid)? {
+        let (local, zone) = match Written::split(text, self.order.or(order)).ok_or_else(invalid)? {
             Written { date: None, .. } => return Err(Problem::AmbiguousDate(excerpt(text))),
             Written { date: Some(date), time, zone } => (date.to_datetime(time), zone),
         };

@@ -21,8 +21,23 @@ impl<'a> Lines<'a> {
     pub fn next(&mut self) -> Result<Option<(Place<'a>, &str)>, Error> {
         self.place.line += 1;
         self.fill().map_err(|problem| self.place.error(problem))?;
+        self.current()
+    }
+
+    fn current(&self) -> Result<Option<(Place<'a>, &str)>, Error> {
         let line = str::from_utf8(&self.line).map_err(|_| self.place.error(Problem::NotUtf8))?;
         Ok((!line.is_empty()).then_some((self.place, line)))
+    }
+
+    /// The next line that is not blank, cut at tabs, which no quotes can hide.
+    pub fn next_tabbed(&mut self, least: usize) -> Result<Option<(Place<'a>, Vec<&str>)>, Error> {
+        while self.next()?.is_some_and(|(_, line)| line.trim().is_empty()) {}
+        let Some((place, line)) = self.current()? else { return Ok(None) };
+        let cells: Vec<&str> = line.splitn(limits::COLUMNS, '\t').map(str::trim).collect();
+        if cells.len() < least {
+            return Err(place.error(Problem::TabCount { expected: least, found: cells.len() }));
+        }
+        Ok(Some((place, cells)))
     }
 
     fn fill(&mut self) -> Result<(), Problem> {

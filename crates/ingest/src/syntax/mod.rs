@@ -3,6 +3,8 @@
 mod calendar;
 pub mod json;
 mod lines;
+pub mod markup;
+pub mod parquet;
 pub mod spreadsheet;
 mod table;
 

@@ -1,5 +1,10 @@
 //! What spreadsheets do to text: they run what looks like a formula and rewrite what looks like a number.
 
+use newsvane_records::Id;
+
+use crate::Problem;
+use crate::error::excerpt;
+
 /// Before a cell, this says that the rest is text.
 pub const GUARD: char = '\'';
 
@@ -12,7 +17,7 @@ pub fn is_scientific(text: &str) -> bool {
 }
 
 /// Whether the text is an integer that has been through floating point: `1.0E+8` or `100648598.0`.
-pub fn is_reformatted(text: &str) -> bool {
+fn is_reformatted(text: &str) -> bool {
     is_scientific(text) || text.strip_suffix(".0").is_some_and(is_digits)
 }
 
@@ -28,6 +33,11 @@ pub fn needs_guard(text: &str) -> bool {
 /// A cell's text without its guard, if it has one.
 pub fn unguard(cell: &str) -> &str {
     cell.strip_prefix(GUARD).filter(|text| needs_guard(text)).unwrap_or(cell)
+}
+
+/// The id in a cell, unless a spreadsheet has damaged it.
+pub fn id(cell: &str) -> Result<Id, Problem> {
+    if is_reformatted(cell) { Err(Problem::DamagedId(excerpt(cell))) } else { Ok(unguard(cell).parse()?) }
 }
 
 pub fn is_digits(text: &str) -> bool {

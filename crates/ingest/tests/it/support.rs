@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use newsvane_ingest::{Error, Options, Record, Source, Summary};
+use newsvane_ingest::{Error, Format, Options, Record, Source, Summary};
 use newsvane_records::{Event, Kind};
 use tempfile::TempDir;
 
@@ -41,4 +41,27 @@ pub fn gzip(content: impl AsRef<[u8]>) -> Vec<u8> {
 
 pub fn event(reader: &str, article: &str, kind: Kind, time: &str) -> Event {
     Event::new(reader.parse().ok(), article.parse().unwrap(), kind, time.parse().unwrap())
+}
+
+pub fn format(format: Format) -> Options {
+    Options { format, ..Options::default() }
+}
+
+/// Each event as `reader kind article time list`.
+pub fn events(records: &[Record]) -> Vec<String> {
+    let describe = |record: &Record| {
+        let Record::Event(Event { reader, article, kind, time, list, .. }) = record else { return None };
+        let [reader, list] = [reader, list].map(|id| id.as_deref().unwrap_or("-"));
+        Some(format!("{reader} {} {article} {time} {list}", kind.name()))
+    };
+    records.iter().filter_map(describe).collect()
+}
+
+/// The articles as a JSON array.
+pub fn articles(records: &[Record]) -> serde_json::Value {
+    let json = |record: &Record| match record {
+        Record::Article { article, .. } => serde_json::to_value(article).ok(),
+        _ => None,
+    };
+    records.iter().filter_map(json).collect()
 }
