@@ -2,6 +2,7 @@
 #![allow(dead_code)]
 
 mod commands;
+mod files;
 mod progress;
 mod settings;
 mod table;
