@@ -1,0 +1,46 @@
+use std::ops::Range;
+
+use newsvane_records::{DatedArticle, Event, Id};
+use serde::{Deserialize, Serialize};
+
+use crate::tables::Number;
+
+/// A place in the change log. Later changes have greater positions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position(pub i64);
+
+/// An entry in the change log. It points at rows and holds no reader's id, so erasure need not touch it.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Change {
+    Articles(Vec<Number>),
+    Events(Range<Number>),
+    Choice { kind: String, key: String },
+    ReaderChoice(u64),
+    ReaderHistory(u64),
+    Everything,
+}
+
+/// One step toward the store's present state, for whoever keeps state in memory.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Update {
+    /// These articles are new or replaced.
+    Articles(Vec<DatedArticle>),
+    /// This article is deleted.
+    ArticleDeleted(Id),
+    /// These events are new. They are in time order.
+    Events(Vec<Event>),
+    /// This choice was made, changed or taken back.
+    Choice {
+        /// The sort of choice.
+        kind: String,
+        /// What it is about.
+        key: String,
+    },
+    /// The reader with this fingerprint has changed a choice.
+    ReaderChoice(u64),
+    /// The past of the reader with this fingerprint was erased, merged or corrected.
+    ReaderHistory(u64),
+    /// So much has changed that state should be built again by a replay.
+    Everything,
+}

@@ -1,0 +1,25 @@
+//! The durable log of articles, events and choices, from which everything else is derived.
+//!
+//! [`Store::write`] runs a transaction and [`Store::read`] gives a consistent [`View`]. Every write
+//! also appends to a change log. State held in memory is built by [`View::replay`] and kept up by
+//! [`View::follow`], whichever process made the write.
+//!
+//! The rules live in those types. A database supplies only the row operations of `tables.rs`.
+
+mod change;
+mod error;
+mod group_commit;
+mod replay;
+mod snapshot;
+mod sqlite;
+mod store;
+mod tables;
+mod view;
+mod writer;
+
+pub use change::{Position, Update};
+pub use error::{Error, Result};
+pub use snapshot::Snapshot;
+pub use store::{Location, Store};
+pub use view::{Choice, View};
+pub use writer::{Arrival, Writer};

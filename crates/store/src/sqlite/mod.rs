@@ -1,0 +1,150 @@
+//! The store as one SQLite file in a folder, with its snapshots beside it.
+
+mod migrations;
+mod pool;
+mod rows;
+mod tables;
+
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rusqlite::ErrorCode;
+
+use self::pool::{Pool, connect};
+use crate::store::PATIENCE;
+use crate::tables::{Database, Tables};
+use crate::{Error, Result};
+
+const FILE: &str = "newsvane.db";
+const READER_CACHE_MIB: usize = 4;
+const WRITER_CACHE_MIB: usize = 48;
+
+pub struct Sqlite {
+    folder: PathBuf,
+    readers: Arc<Pool>,
+    writers: Arc<Pool>,
+}
+
+impl Sqlite {
+    pub fn exists(folder: &Path) -> bool {
+        folder.join(FILE).exists()
+    }
+
+    pub fn open(folder: &Path) -> Result<Self> {
+        make_private_folder(folder)?;
+        let file = folder.join(FILE);
+        // Switching a new file to WAL fails rather than waits if another process is doing the same.
+        let turn = File::create(folder.join("open.lock"))?;
+        turn.lock()?;
+        let mut connection = connect(&file, READER_CACHE_MIB)?;
+        connection.pragma_update(None, "journal_mode", "WAL")?;
+        migrations::migrate(&mut connection)?;
+        let readers = Pool::new(file.clone(), READER_CACHE_MIB);
+        Ok(Self { folder: folder.into(), readers, writers: Pool::new(file, WRITER_CACHE_MIB) })
+    }
+
+    fn snapshot_file(&self, name: &str) -> PathBuf {
+        self.folder.join(format!("{name}.snapshot"))
+    }
+}
+
+impl Database for Sqlite {
+    fn read(&self) -> Result<Box<dyn Tables>> {
+        let lease = self.readers.lease()?;
+        lease.run("BEGIN", [])?;
+        // SQLite picks the transaction's moment at its first read.
+        lease.head()?;
+        Ok(Box::new(lease))
+    }
+
+    fn write(&self) -> Result<Box<dyn Tables>> {
+        let lease = self.writers.lease()?;
+        lease.run("BEGIN IMMEDIATE", [])?;
+        Ok(Box::new(lease))
+    }
+
+    /// The write-ahead log holds old versions of pages until it is emptied.
+    fn scrub(&self) -> Result<()> {
+        let lease = self.readers.lease()?;
+        // SQLite does not wait for a checkpoint that another connection has under way.
+        let deadline = Instant::now() + PATIENCE;
+        while lease.value::<bool>("PRAGMA wal_checkpoint(TRUNCATE)", [])? {
+            if Instant::now() > deadline {
+                return Err(Error::Busy);
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        // Otherwise a power cut could undo the truncation.
+        Ok(File::options().write(true).open(self.folder.join(format!("{FILE}-wal")))?.sync_all()?)
+    }
+
+    fn back_up(&self, folder: &Path) -> Result<()> {
+        if Self::exists(folder) {
+            return Err(Error::Occupied(folder.display().to_string()));
+        }
+        make_private_folder(folder)?;
+        replace_file(&folder.join(FILE), |draft| {
+            let absolute = std::path::absolute(draft)?;
+            let path = absolute.to_str().ok_or_else(|| Error::Failed("the path is not UTF-8".into()))?;
+            self.readers.lease()?.execute("VACUUM INTO ?", [path])?;
+            connect(draft, READER_CACHE_MIB)?.execute("UPDATE store SET identity = random()", [])?;
+            Ok(())
+        })
+    }
+
+    fn verify(&self) -> Result<()> {
+        let verdict: String = self.readers.lease()?.value("PRAGMA integrity_check(1)", [])?;
+        if verdict == "ok" { Ok(()) } else { Err(Error::Damaged(verdict)) }
+    }
+
+    fn put_snapshot(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        replace_file(&self.snapshot_file(name), |draft| Ok(File::create(draft)?.write_all(bytes)?))
+    }
+
+    fn snapshot(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        match fs::read(self.snapshot_file(name)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            read => Ok(Some(read?)),
+        }
+    }
+}
+
+/// What people read is nobody else's business, so other users of the machine are kept out.
+fn make_private_folder(folder: &Path) -> Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    Ok(builder.recursive(true).create(folder)?)
+}
+
+/// Has `write` make a draft, which takes the name `file` only once it is whole and on disk.
+fn replace_file(file: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    let draft = file.with_added_extension("partial");
+    File::create(&draft)?;
+    let outcome = write(&draft).and_then(|()| {
+        File::options().write(true).open(&draft)?.sync_all()?;
+        fs::rename(&draft, file)?;
+        #[cfg(unix)]
+        File::open(file.with_file_name("."))?.sync_all()?;
+        Ok(())
+    });
+    if outcome.is_err() {
+        // It may be what filled the disk. If it cannot be removed, the next draft replaces it.
+        let _ = fs::remove_file(draft);
+    }
+    outcome
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DiskFull) => Self::Full,
+            Some(ErrorCode::DatabaseBusy) => Self::Busy,
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged(error.to_string()),
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,70 @@
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rusqlite::{Connection, OpenFlags};
+
+use crate::Result;
+use crate::store::PATIENCE;
+
+const IDLE_KEPT: usize = 4;
+
+/// Connections to one file, kept for their prepared statements and cached pages.
+pub struct Pool {
+    file: PathBuf,
+    cache_mib: usize,
+    idle: Mutex<Vec<Connection>>,
+}
+
+impl Pool {
+    pub fn new(file: PathBuf, cache_mib: usize) -> Arc<Self> {
+        Arc::new(Self { file, cache_mib, idle: Mutex::default() })
+    }
+
+    pub fn lease(self: &Arc<Self>) -> Result<Lease> {
+        let idle = self.idle.lock().pop();
+        let connection = idle.map_or_else(|| connect(&self.file, self.cache_mib), Ok)?;
+        Ok(Lease { connection: Some(connection), pool: self.clone() })
+    }
+}
+
+pub fn connect(file: &Path, cache_mib: usize) -> Result<Connection> {
+    let connection = Connection::open_with_flags(file, OpenFlags::default() - OpenFlags::SQLITE_OPEN_URI)?;
+    connection.busy_timeout(PATIENCE)?;
+    connection.set_prepared_statement_cache_capacity(64);
+    // A batch of events dirties about a page for each reader, so checkpoints are spaced widely.
+    connection.execute_batch(&format!(
+        "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;
+         PRAGMA wal_autocheckpoint = 8192; PRAGMA journal_size_limit = {}; PRAGMA cache_size = -{}",
+        64 << 20,
+        cache_mib << 10,
+    ))?;
+    Ok(connection)
+}
+
+/// A connection on loan. Dropping it rolls back any transaction that is still open.
+pub struct Lease {
+    connection: Option<Connection>,
+    pool: Arc<Pool>,
+}
+
+impl Deref for Lease {
+    type Target = Connection;
+
+    fn deref(&self) -> &Connection {
+        self.connection.as_ref().expect("the connection is taken only on drop")
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        let rollback = || self.prepare_cached("ROLLBACK")?.execute([]);
+        if self.is_autocommit() || rollback().is_ok() {
+            let mut idle = self.pool.idle.lock();
+            if idle.len() < IDLE_KEPT {
+                idle.extend(self.connection.take());
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! What a database has to supply. These operations hold no rules, and take batches where speed matters.
+
+use std::ops::Range;
+use std::path::Path;
+
+use newsvane_records::{Event, Id, Kind, Timestamp};
+
+use crate::{Position, Result};
+
+/// The number that stands for an id, or that orders events by arrival. Numbers start at 1.
+pub type Number = i64;
+
+/// The reader of events that have none.
+pub const NOBODY: Number = 0;
+
+/// A place in a scan by time: the time and number of the last row seen.
+pub type Mark = (Timestamp, Number);
+
+/// The mark that comes before every row.
+pub const START: Mark = (Timestamp::MIN, 0);
+
+/// What is known of an article's id, whether or not the article itself is stored.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ArticleRow {
+    pub number: Number,
+    pub first_seen: Timestamp,
+    /// When a replay hands the article over. Only a stored article has this.
+    pub entry: Option<Timestamp>,
+}
+
+/// An article's row with its id and its JSON.
+pub struct Document {
+    pub row: ArticleRow,
+    pub id: Id,
+    pub json: Option<String>,
+}
+
+/// An event with its ids interned.
+pub struct EventRow<'a> {
+    pub reader: Number,
+    pub article: Number,
+    pub event: &'a Event,
+}
+
+/// A choice as it is stored: kind, key and JSON.
+pub type ChoiceRow = (String, String, String);
+
+pub trait Database: Send + Sync {
+    /// Starts a transaction that sees one moment and holds up no writer.
+    fn read(&self) -> Result<Box<dyn Tables>>;
+    /// Starts a transaction that may write. Dropping it rolls it back.
+    fn write(&self) -> Result<Box<dyn Tables>>;
+    /// Removes every trace of deleted rows from the files.
+    fn scrub(&self) -> Result<()>;
+    /// Copies one moment of the data to a new store in `folder`.
+    fn back_up(&self, folder: &Path) -> Result<()>;
+    /// Reads everything, to find damage.
+    fn verify(&self) -> Result<()>;
+    /// Replaces a snapshot whole.
+    fn put_snapshot(&self, name: &str, bytes: &[u8]) -> Result<()>;
+    fn snapshot(&self, name: &str) -> Result<Option<Vec<u8>>>;
+}
+
+pub trait Tables: Send {
+    /// Returns once the transaction is on disk.
+    fn commit(self: Box<Self>) -> Result<()>;
+    /// A random number that tells this store from any other, its backups included.
+    fn identity(&self) -> Result<i64>;
+
+    fn append_change(&self, json: &str) -> Result<()>;
+    /// The position of the latest change.
+    fn head(&self) -> Result<Position>;
+    /// The position up to which changes have been trimmed.
+    fn trimmed(&self) -> Result<Position>;
+    fn changes_after(&self, position: Position, limit: usize) -> Result<Vec<(Position, String)>>;
+    fn trim_changes(&self, through: Position) -> Result<()>;
+
+    fn reader_number(&self, id: &Id) -> Result<Option<Number>>;
+    /// The numbers of distinct ids, of which the unknown are added.
+    fn intern_readers(&self, ids: &[&Id]) -> Result<Vec<Number>>;
+    /// Removes the id with its events and choices. The number is never used again.
+    fn delete_reader(&self, reader: Number) -> Result<()>;
+    /// Whether the reader has any event or choice.
+    fn reader_has_data(&self, reader: Number) -> Result<bool>;
+
+    /// The rows of distinct ids, of which the unknown are added as first seen at the time given.
+    fn intern_articles(&self, ids: &[(&Id, Timestamp)]) -> Result<Vec<ArticleRow>>;
+    fn update_articles(&self, rows: &[ArticleRow]) -> Result<()>;
+    /// Stores each article's JSON, or deletes it where there is none.
+    fn set_documents(&self, documents: &[(Number, Option<String>)]) -> Result<()>;
+    /// Those of the ids that are known, in the order given.
+    fn documents_by_id(&self, ids: &[&Id]) -> Result<Vec<Document>>;
+    fn documents_by_number(&self, numbers: &[Number]) -> Result<Vec<Document>>;
+    /// Stored articles in order of entry.
+    fn documents_after(&self, mark: Mark, limit: usize) -> Result<Vec<Document>>;
+
+    /// Adds the events that are not stored yet. Gives their count, and a range that holds only their numbers.
+    fn insert_events(&self, rows: &[EventRow]) -> Result<(usize, Range<Number>)>;
+    /// In order of time, and then of arrival, as are the next two.
+    fn events_in(&self, numbers: Range<Number>) -> Result<Vec<Event>>;
+    fn events_of(&self, reader: Number) -> Result<Vec<Event>>;
+    fn events_after(&self, mark: Mark, limit: usize) -> Result<Vec<(Number, Event)>>;
+    fn latest_event(&self) -> Result<Option<Timestamp>>;
+    /// The number that the next event will get, which bounds the count of events.
+    fn next_event_number(&self) -> Result<Number>;
+    /// Gives one reader's events to another, but for those that the other has already. Gives their count.
+    fn move_events(&self, from: Number, to: Number) -> Result<usize>;
+    fn delete_events(&self, reader: Number, article: Number, kind: Kind) -> Result<usize>;
+    /// Deletes up to `limit` events from before `time`, and gives the reader of each.
+    fn delete_events_before(&self, time: Timestamp, limit: usize) -> Result<Vec<Number>>;
+
+    fn choice(&self, kind: &str, key: &str) -> Result<Option<String>>;
+    /// The choices of one kind or of all, in order of kind and key.
+    fn choices(&self, kind: Option<&str>) -> Result<Vec<ChoiceRow>>;
+    fn set_choice(&self, kind: &str, key: &str, json: Option<&str>) -> Result<()>;
+    /// The choices of one reader or of all, with the reader's id as the key.
+    fn reader_choices(&self, reader: Option<Number>) -> Result<Vec<ChoiceRow>>;
+    fn set_reader_choice(&self, reader: Number, kind: &str, json: Option<&str>) -> Result<()>;
+}

@@ -1,0 +1,195 @@
+use newsvane_records::{DatedArticle, Event, Id, Timestamp};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::change::Change;
+use crate::tables::{ChoiceRow, Document, Mark, Number, START, Tables};
+use crate::{Error, Position, Result, Update};
+
+/// The rows fetched at a time.
+pub(crate) const ARTICLE_PAGE: usize = 500;
+pub(crate) const EVENT_PAGE: usize = 8192;
+const CHANGE_PAGE: usize = 1000;
+
+/// A stored decision: a JSON document under a kind and a key.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Choice<T = Value> {
+    /// The sort of choice.
+    pub kind: String,
+    /// What it is about. For a reader's choice, this is the reader's id.
+    pub key: String,
+    /// The choice itself.
+    pub value: T,
+}
+
+/// The store at one moment. Drop it soon, as erasure waits for every open view.
+pub struct View {
+    pub(crate) tables: Box<dyn Tables>,
+}
+
+impl View {
+    pub(crate) fn new(tables: Box<dyn Tables>) -> Self {
+        Self { tables }
+    }
+
+    /// The position of the latest change.
+    pub fn position(&self) -> Result<Position> {
+        self.tables.head()
+    }
+
+    /// Hands over what has changed since `position`, and moves that on as each change is taken.
+    pub fn follow<E: From<Error>>(
+        &self,
+        position: &mut Position,
+        mut take: impl FnMut(Update) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let trimmed = self.tables.trimmed()?;
+        if *position < trimmed {
+            take(Update::Everything)?;
+            *position = trimmed;
+        }
+        loop {
+            let changes = self.tables.changes_after(*position, CHANGE_PAGE)?;
+            for (at, json) in &changes {
+                self.expand(serde_json::from_str(json).map_err(Error::from)?, &mut take)?;
+                *position = *at;
+            }
+            if changes.len() < CHANGE_PAGE {
+                return Ok(());
+            }
+        }
+    }
+
+    fn expand<E: From<Error>>(
+        &self,
+        change: Change,
+        take: &mut impl FnMut(Update) -> Result<(), E>,
+    ) -> Result<(), E> {
+        match change {
+            Change::Articles(numbers) => numbers.chunks(ARTICLE_PAGE).try_for_each(|numbers| {
+                let documents = self.tables.documents_by_number(numbers)?;
+                for deleted in documents.iter().filter(|document| document.json.is_none()) {
+                    take(Update::ArticleDeleted(deleted.id.clone()))?;
+                }
+                let articles = parsed(&documents)?;
+                if articles.is_empty() { Ok(()) } else { take(Update::Articles(articles)) }
+            }),
+            Change::Events(numbers) => take(Update::Events(self.tables.events_in(numbers)?)),
+            Change::Choice { kind, key } => take(Update::Choice { kind, key }),
+            Change::ReaderChoice(reader) => take(Update::ReaderChoice(reader)),
+            Change::ReaderHistory(reader) => take(Update::ReaderHistory(reader)),
+            Change::Everything => take(Update::Everything),
+        }
+    }
+
+    /// Those of these articles that are stored.
+    pub fn articles(&self, ids: &[&Id]) -> Result<Vec<DatedArticle>> {
+        parsed(&self.tables.documents_by_id(ids)?)
+    }
+
+    /// Every article, in the order that they became known.
+    pub fn all_articles(&self) -> impl Iterator<Item = Result<DatedArticle>> {
+        self.entries().map(|entry| entry.map(|(_, article)| article))
+    }
+
+    /// Every article, with the time at which a replay hands it over.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = Result<(Timestamp, DatedArticle)>> {
+        paged(START, |mark| {
+            let documents = self.tables.documents_after(mark, ARTICLE_PAGE)?;
+            let marks = documents.iter().filter_map(|found| Some((found.row.entry?, found.row.number)));
+            Ok(marks.zip(parsed(&documents)?).map(|(mark, article)| (mark, (mark.0, article))).collect())
+        })
+    }
+
+    /// The events from `time` on, in order of time and then of arrival.
+    pub fn events_since(&self, time: Timestamp) -> impl Iterator<Item = Result<Event>> {
+        paged((time, 0), |mark| {
+            let events = self.tables.events_after(mark, EVENT_PAGE)?;
+            Ok(events.into_iter().map(|(number, event)| ((event.time, number), event)).collect())
+        })
+    }
+
+    /// The time of the latest event.
+    pub fn latest_event(&self) -> Result<Option<Timestamp>> {
+        self.tables.latest_event()
+    }
+
+    /// About how many events there are, and never fewer: enough for a progress bar.
+    pub fn event_estimate(&self) -> Result<u64> {
+        Ok((self.tables.next_event_number()? - 1) as u64)
+    }
+
+    /// Whether any event or choice of this reader is stored.
+    pub fn knows_reader(&self, id: &Id) -> Result<bool> {
+        self.of_reader(id, |reader| self.tables.reader_has_data(reader))
+    }
+
+    /// A reader's events, in time order.
+    pub fn history(&self, id: &Id) -> Result<Vec<Event>> {
+        self.of_reader(id, |reader| self.tables.events_of(reader))
+    }
+
+    /// A choice that belongs to no reader.
+    pub fn choice<T: DeserializeOwned>(&self, kind: &str, key: &str) -> Result<Option<T>> {
+        Ok(self.tables.choice(kind, key)?.as_deref().map(serde_json::from_str).transpose()?)
+    }
+
+    /// The choices of one kind, in order of key.
+    pub fn choices<T: DeserializeOwned>(&self, kind: &str) -> Result<Vec<Choice<T>>> {
+        self.tables.choices(Some(kind))?.into_iter().map(parsed_choice).collect()
+    }
+
+    /// Every choice that belongs to no reader.
+    pub fn all_choices(&self) -> Result<Vec<Choice>> {
+        self.tables.choices(None)?.into_iter().map(parsed_choice).collect()
+    }
+
+    /// One reader's choice of this kind.
+    pub fn reader_choice<T: DeserializeOwned>(&self, id: &Id, kind: &str) -> Result<Option<T>> {
+        let choice = self.reader_choices(id)?.into_iter().find(|choice| choice.kind == kind);
+        Ok(choice.map(|choice| serde_json::from_value(choice.value)).transpose()?)
+    }
+
+    /// All of one reader's choices.
+    pub fn reader_choices(&self, id: &Id) -> Result<Vec<Choice>> {
+        let rows = self.of_reader(id, |reader| self.tables.reader_choices(Some(reader)))?;
+        rows.into_iter().map(parsed_choice).collect()
+    }
+
+    /// Every choice of every reader.
+    pub fn all_reader_choices(&self) -> Result<Vec<Choice>> {
+        self.tables.reader_choices(None)?.into_iter().map(parsed_choice).collect()
+    }
+
+    fn of_reader<T: Default>(&self, id: &Id, query: impl FnOnce(Number) -> Result<T>) -> Result<T> {
+        Ok(self.tables.reader_number(id)?.map(query).transpose()?.unwrap_or_default())
+    }
+}
+
+/// The articles among `documents` that are stored.
+fn parsed(documents: &[Document]) -> Result<Vec<DatedArticle>> {
+    let stored = documents.iter().filter_map(|found| Some((found.json.as_deref()?, found.row.first_seen)));
+    stored
+        .map(|(json, first_seen)| Ok(DatedArticle { article: serde_json::from_str(json)?, first_seen }))
+        .collect()
+}
+
+fn parsed_choice<T: DeserializeOwned>((kind, key, json): ChoiceRow) -> Result<Choice<T>> {
+    Ok(Choice { kind, key, value: serde_json::from_str(&json)? })
+}
+
+/// The items of page after page, each fetched from the mark of the last item before it.
+fn paged<T>(from: Mark, fetch: impl Fn(Mark) -> Result<Vec<(Mark, T)>>) -> impl Iterator<Item = Result<T>> {
+    let (mut next, mut page) = (Some(from), Vec::new().into_iter());
+    std::iter::from_fn(move || {
+        if page.len() == 0 {
+            let items = match fetch(next.take()?) {
+                Ok(items) => items,
+                Err(error) => return Some(Err(error)),
+            };
+            next = items.last().map(|(mark, _)| *mark);
+            page = items.into_iter();
+        }
+        page.next().map(|(_, item)| Ok(item))
+    })
+}

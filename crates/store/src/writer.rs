@@ -1,0 +1,215 @@
+use std::ops::Deref;
+
+use foldhash::{HashMap, HashMapExt};
+use newsvane_records::{Article, Event, Id, Kind, Timestamp};
+use serde::Serialize;
+
+use crate::change::Change;
+use crate::tables::{ArticleRow, EventRow, NOBODY, Number, Tables};
+use crate::{Result, View};
+
+/// An article and the time at which it came.
+pub type Arrival = (Article, Timestamp);
+
+/// A transaction. It reads as a [`View`] that includes its own writes.
+pub struct Writer {
+    view: View,
+    /// The articles written, whose change goes first so that events find their articles.
+    articles: Vec<Number>,
+    changes: Vec<Change>,
+}
+
+impl Deref for Writer {
+    type Target = View;
+
+    fn deref(&self) -> &View {
+        &self.view
+    }
+}
+
+impl Writer {
+    pub(crate) fn new(view: View) -> Self {
+        Self { view, articles: Vec::new(), changes: Vec::new() }
+    }
+
+    pub(crate) fn commit(mut self) -> Result<()> {
+        self.articles.sort_unstable();
+        self.articles.dedup();
+        let articles = (!self.articles.is_empty()).then_some(Change::Articles(self.articles));
+        for change in articles.into_iter().chain(self.changes) {
+            self.view.tables.append_change(&serde_json::to_string(&change)?)?;
+        }
+        self.view.tables.commit()
+    }
+
+    fn tables(&self) -> &dyn Tables {
+        &*self.view.tables
+    }
+
+    /// Adds or replaces articles, and counts those that were not stored. The last copy of an id wins.
+    pub fn put_articles(&mut self, arrivals: &[Arrival]) -> Result<usize> {
+        let (seen, slots) = earliest(arrivals.iter().map(|(article, time)| (&article.id, *time)));
+        let mut rows = self.tables().intern_articles(&seen)?;
+        let new = rows.iter().filter(|row| row.entry.is_none()).count();
+        let mut documents = Vec::with_capacity(arrivals.len());
+        for ((article, _), slot) in arrivals.iter().zip(slots) {
+            let row = &mut rows[slot];
+            row.first_seen = row.first_seen.min(seen[slot].1);
+            row.entry = Some(row.first_seen.min(article.published.unwrap_or(Timestamp::MAX)));
+            documents.push((row.number, Some(serde_json::to_string(article)?)));
+        }
+        self.tables().set_documents(&documents)?;
+        self.update_articles(&rows)?;
+        Ok(new)
+    }
+
+    /// Moves back to `time` the first sighting of those of these articles that were first seen later.
+    pub fn backdate_articles(&mut self, ids: &[Id], time: Timestamp) -> Result<()> {
+        self.sight(&earliest(ids.iter().map(|id| (id, time))).0).map(drop)
+    }
+
+    /// Deletes articles, and counts those that were stored. Their events stay.
+    pub fn delete_articles(&mut self, ids: &[&Id]) -> Result<usize> {
+        let stored = self.tables().documents_by_id(ids)?.into_iter().filter(|found| found.json.is_some());
+        let rows: Vec<_> = stored.map(|found| ArticleRow { entry: None, ..found.row }).collect();
+        self.tables().set_documents(&Vec::from_iter(rows.iter().map(|row| (row.number, None))))?;
+        self.tables().update_articles(&rows)?;
+        self.articles.extend(rows.iter().map(|row| row.number));
+        Ok(rows.len())
+    }
+
+    /// Adds events and counts those that were new.
+    pub fn add_events(&mut self, events: &[Event]) -> Result<usize> {
+        let (seen, article_slots) = earliest(events.iter().map(|event| (&event.article, event.time)));
+        let articles = self.sight(&seen)?;
+        let (named, reader_slots) =
+            earliest(events.iter().filter_map(|event| Some((event.reader.as_ref()?, event.time))));
+        let readers = self.tables().intern_readers(&Vec::from_iter(named.iter().map(|(id, _)| *id)))?;
+        let mut readers = reader_slots.into_iter().map(|slot| readers[slot]);
+        let rows = events.iter().zip(article_slots).map(|(event, slot)| EventRow {
+            reader: event.reader.as_ref().and_then(|_| readers.next()).unwrap_or(NOBODY),
+            article: articles[slot].number,
+            event,
+        });
+        let (new, numbers) = self.tables().insert_events(&Vec::from_iter(rows))?;
+        match self.changes.last_mut() {
+            _ if new == 0 => {}
+            Some(Change::Events(earlier)) if earlier.end == numbers.start => earlier.end = numbers.end,
+            _ => self.changes.push(Change::Events(numbers)),
+        }
+        Ok(new)
+    }
+
+    /// Notes that distinct articles were known at these times, and gives their rows as they were.
+    fn sight(&mut self, seen: &[(&Id, Timestamp)]) -> Result<Vec<ArticleRow>> {
+        let rows = self.tables().intern_articles(seen)?;
+        let earlier = rows.iter().zip(seen).filter(|(row, (_, time))| *time < row.first_seen);
+        self.update_articles(&Vec::from_iter(earlier.map(|(row, &(_, time))| ArticleRow {
+            first_seen: time,
+            entry: row.entry.map(|entry| entry.min(time)),
+            ..*row
+        })))?;
+        Ok(rows)
+    }
+
+    fn update_articles(&mut self, rows: &[ArticleRow]) -> Result<()> {
+        self.articles.extend(rows.iter().filter(|row| row.entry.is_some()).map(|row| row.number));
+        self.tables().update_articles(rows)
+    }
+
+    /// Takes back a reader's events of one kind about one article, and counts them.
+    pub fn retract_events(&mut self, reader: &Id, article: &Id, kind: Kind) -> Result<usize> {
+        let found = self.tables().documents_by_id(&[article])?.pop();
+        let (Some(number), Some(article)) = (self.tables().reader_number(reader)?, found) else {
+            return Ok(0);
+        };
+        self.changes.push(Change::ReaderHistory(reader.fingerprint()));
+        self.tables().delete_events(number, article.row.number, kind)
+    }
+
+    /// Deletes up to `limit` events from before `time`, with the readers who have nothing left. Counts the events.
+    pub fn delete_events_before(&mut self, time: Timestamp, limit: usize) -> Result<usize> {
+        let mut readers = self.tables().delete_events_before(time, limit)?;
+        let deleted = readers.len();
+        readers.sort_unstable();
+        readers.dedup();
+        for reader in readers.into_iter().filter(|&reader| reader != NOBODY) {
+            if !self.tables().reader_has_data(reader)? {
+                self.tables().delete_reader(reader)?;
+            }
+        }
+        Ok(deleted)
+    }
+
+    /// Gives `to` the events of `from`, and the choices of any kind that `to` lacks. Then `from` is unknown.
+    ///
+    /// Counts the events moved.
+    pub fn merge_readers(&mut self, from: &Id, to: &Id) -> Result<usize> {
+        let Some(source) = self.tables().reader_number(from)?.filter(|_| from != to) else { return Ok(0) };
+        let target = self.tables().intern_readers(&[to])?[0];
+        let moved = self.tables().move_events(source, target)?;
+        let kept = self.tables().reader_choices(Some(target))?;
+        for (kind, _, json) in self.tables().reader_choices(Some(source))? {
+            if kept.iter().all(|(kept, ..)| *kept != kind) {
+                self.tables().set_reader_choice(target, &kind, Some(&json))?;
+            }
+        }
+        self.changes.push(Change::ReaderHistory(to.fingerprint()));
+        self.delete_reader(from)?;
+        Ok(moved)
+    }
+
+    pub(crate) fn delete_reader(&mut self, id: &Id) -> Result<()> {
+        self.changes.push(Change::ReaderHistory(id.fingerprint()));
+        self.tables().reader_number(id)?.map_or(Ok(()), |reader| self.tables().delete_reader(reader))
+    }
+
+    /// Stores a choice that belongs to no reader.
+    pub fn set_choice(&mut self, kind: &str, key: &str, value: &impl Serialize) -> Result<()> {
+        self.change_choice(kind, key, Some(&serde_json::to_string(value)?))
+    }
+
+    /// Takes back a choice that belongs to no reader, and says whether it had been made.
+    pub fn delete_choice(&mut self, kind: &str, key: &str) -> Result<bool> {
+        let made = self.tables().choice(kind, key)?.is_some();
+        if made {
+            self.change_choice(kind, key, None)?;
+        }
+        Ok(made)
+    }
+
+    fn change_choice(&mut self, kind: &str, key: &str, json: Option<&str>) -> Result<()> {
+        self.changes.push(Change::Choice { kind: kind.into(), key: key.into() });
+        self.tables().set_choice(kind, key, json)
+    }
+
+    /// Stores or takes back a reader's choice. It is merged and erased with the reader.
+    pub fn set_reader_choice(&mut self, id: &Id, kind: &str, value: Option<&impl Serialize>) -> Result<()> {
+        let json = value.map(serde_json::to_string).transpose()?;
+        let reader = self.tables().intern_readers(&[id])?[0];
+        self.changes.push(Change::ReaderChoice(id.fingerprint()));
+        self.tables().set_reader_choice(reader, kind, json.as_deref())
+    }
+
+    /// Tells followers to replay the whole store, in place of following what was written so far.
+    pub fn call_for_replay(&mut self) {
+        self.articles.clear();
+        self.changes = vec![Change::Everything];
+    }
+}
+
+/// The distinct ids, each with its earliest time, and the place of every given id among them.
+fn earliest<'a>(
+    sightings: impl Iterator<Item = (&'a Id, Timestamp)>,
+) -> (Vec<(&'a Id, Timestamp)>, Vec<usize>) {
+    let (mut distinct, mut slot_of) = (Vec::new(), HashMap::new());
+    let slots = Vec::from_iter(sightings.map(|(id, time)| {
+        let slot = *slot_of.entry(id).or_insert_with(|| {
+            distinct.push((id, time));
+            distinct.len() - 1
+        });
+        distinct[slot].1 = time.min(distinct[slot].1);
+        slot
+    }));
+    (distinct, slots)
+}

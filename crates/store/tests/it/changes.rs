@@ -1,0 +1,84 @@
+use newsvane_records::DatedArticle;
+use newsvane_store::Snapshot;
+
+use crate::*;
+
+fn dated(article: Article, seconds: i64) -> Update {
+    Update::Articles(vec![DatedArticle { article, first_seen: at(seconds) }])
+}
+
+#[test]
+fn another_process_follows_each_change_once() {
+    let (store, mut position) = (Fixture::new(), Position::default());
+    let other = store.second();
+    store.commit(|w| w.put_articles(&[(article("a"), at(1))]));
+    store.add_events(vec![read("r", "a", 3), read("r", "a", 2)]).unwrap();
+    let events = Update::Events(vec![read("r", "a", 2), read("r", "a", 3)]);
+    assert_eq!(followed(&other, &mut position), [dated(article("a"), 1), events]);
+
+    store.add_events(vec![read("r", "a", 3)]).unwrap();
+    store.commit(|w| w.delete_articles(&[&id("a")]));
+    store.commit(|w| w.set_choice("pin", "a", &1));
+    let choice = Update::Choice { kind: "pin".into(), key: "a".into() };
+    assert_eq!(followed(&other, &mut position), [Update::ArticleDeleted(id("a")), choice]);
+    assert_eq!(followed(&other, &mut position), []);
+    assert_eq!(Ok(position), store.read().unwrap().position());
+}
+
+#[test]
+fn events_after_an_erasure_are_not_taken_for_the_erased_ones() {
+    let store = Fixture::new();
+    store.add_events(vec![read("gone", "a", 1)]).unwrap();
+    store.erase_reader(&id("gone")).unwrap();
+    store.add_events(vec![read("r", "a", 2)]).unwrap();
+    let erasure = Update::ReaderHistory(id("gone").fingerprint());
+    let expected = [Update::Events(vec![]), erasure, Update::Events(vec![read("r", "a", 2)])];
+    assert_eq!(followed(&store, &mut Position::default()), expected);
+}
+
+#[test]
+fn a_view_does_not_see_later_writes() {
+    let store = Fixture::new();
+    let view = store.read().unwrap();
+    store.add_events(vec![read("r", "a", 1)]).unwrap();
+    assert_eq!(view.latest_event(), Ok(None));
+}
+
+#[test]
+fn a_replay_merges_articles_and_events_by_time() {
+    let store = Fixture::new();
+    let old = Article { published: Some(at(1000)), ..article("old") };
+    let arrivals = [old.clone(), article("read"), article("unread")].map(|article| (article, at(90_000)));
+    store.commit(|w| w.put_articles(&arrivals));
+    store.add_events(vec![read("r", "read", 20_000), read("r", "old", 10_000)]).unwrap();
+    let mut updates = Vec::new();
+    let take = |update| {
+        updates.push(update);
+        Ok::<_, Error>(())
+    };
+    store.read().unwrap().replay(take).unwrap();
+    let expected = [
+        dated(old, 10_000),
+        Update::Events(vec![read("r", "old", 10_000)]),
+        dated(article("read"), 20_000),
+        Update::Events(vec![read("r", "read", 20_000)]),
+        dated(article("unread"), 90_000),
+    ];
+    assert_eq!(updates, expected);
+}
+
+#[test]
+fn a_follower_behind_the_trimmed_log_is_told_to_replay() {
+    let store = Fixture::new();
+    let early = Snapshot { position: Position::default(), state: vec![1, 2, 3] };
+    store.save_snapshot("early", early.clone()).unwrap();
+    assert_eq!(store.second().snapshot("early"), Ok(Some(early)));
+
+    store.commit(|w| (0..100_001).try_for_each(|k| w.set_choice("count", "", &k)));
+    let position = store.read().unwrap().position().unwrap();
+    store.save_snapshot("late", Snapshot { position, state: vec![] }).unwrap();
+    assert_eq!(store.snapshot("early"), Ok(None));
+    let stop = |update| Err(Error::Failed(format!("{update:?}")));
+    let first = store.read().unwrap().follow(&mut Position::default(), stop);
+    assert_eq!(first, Err(Error::Failed("Everything".into())));
+}

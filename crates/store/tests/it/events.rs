@@ -1,0 +1,68 @@
+use crate::*;
+
+#[test]
+fn events_are_one_only_if_all_five_parts_match() {
+    let store = Fixture::new();
+    let base = read("r", "a", 1);
+    let distinct = vec![
+        base.clone(),
+        Event { reader: None, ..base.clone() },
+        Event { kind: Kind::Shown, ..base.clone() },
+        Event { list: Some(id("l")), placement: Some("首页".into()), seconds: Some(1.5), ..base.clone() },
+        read("s", "a", 1),
+        read("r", "b", 1),
+        read("r", "a", 2),
+    ];
+    assert_eq!(store.add_events([&distinct[..], &distinct].concat()), Ok(7));
+    assert_eq!(store.add_events(vec![Event { seconds: Some(9.0), ..base }]), Ok(0));
+    assert_eq!(all_events(&store.second()), distinct);
+}
+
+#[test]
+fn events_come_back_by_time_and_then_by_arrival() {
+    let store = Fixture::new();
+    let mut events = Vec::from_iter((0..9001).rev().map(|k| read("r", &format!("a{k}"), k % 2)));
+    store.add_events(events.clone()).unwrap();
+    events.sort_by_key(|event| event.time);
+    assert_eq!(all_events(&store), events);
+    assert_eq!(store.read().unwrap().history(&id("r")).unwrap(), events);
+    assert_eq!(store.read().unwrap().latest_event(), Ok(Some(at(1))));
+}
+
+#[test]
+fn concurrent_batches_each_learn_their_own_count() {
+    let store = Fixture::new();
+    std::thread::scope(|scope| {
+        for size in 1..=8 {
+            let store = &store;
+            scope.spawn(move || {
+                for round in 0..10 {
+                    let batch = (0..size).map(|k| read(&format!("r{size}"), &format!("a{k}"), round));
+                    assert_eq!(store.add_events(batch.collect()), Ok(size));
+                }
+            });
+        }
+    });
+    assert_eq!(all_events(&store).len(), 360);
+}
+
+#[test]
+fn a_failed_transaction_leaves_nothing() {
+    let store = Fixture::new();
+    let outcome: Result<()> = store.write(|writer| {
+        writer.add_events(&[read("r", "a", 1)])?;
+        Err(Error::Full)
+    });
+    assert_eq!(outcome, Err(Error::Full));
+    assert_eq!(all_events(&store), []);
+    assert_eq!(followed(&store, &mut Position::default()), []);
+}
+
+#[test]
+fn old_events_go_with_the_readers_who_have_nothing_else() {
+    let store = Fixture::new();
+    store.add_events(vec![read("gone", "a", 1), read("stays", "a", 2), read("stays", "b", 9)]).unwrap();
+    assert_eq!(store.commit(|w| w.delete_events_before(at(9), 100)), 2);
+    assert_eq!(all_events(&store), [read("stays", "b", 9)]);
+    assert_eq!(store.read().unwrap().knows_reader(&id("gone")), Ok(false));
+}

@@ -1,0 +1,73 @@
+//! What is promised about the files of a store in a folder.
+
+use std::fs;
+
+use newsvane_store::Snapshot;
+
+use crate::*;
+
+#[test]
+fn erased_ids_are_in_no_file() {
+    let store = Fixture::new();
+    // Enough readers, of mixed lengths, for every tree to split and merge pages many times.
+    let name = |k: u64| {
+        format!(
+            "{}-{k}-{}",
+            if k.is_multiple_of(40) { "erased" } else { "kept" },
+            "x".repeat(k as usize % 300)
+        )
+    };
+    for round in 0..8 {
+        let readers = (0..500).map(|k| name((round * 500 + k) * 7919 % 4000));
+        store.add_events(readers.map(|reader| read(&reader, "a", 1)).collect()).unwrap();
+    }
+    store.commit(|w| w.set_reader_choice(&id(&name(40)), "kind", Some(&1)));
+    let files_hold = |text: &str| {
+        let mut files = fs::read_dir(store.folder.path()).unwrap().map(|file| file.unwrap().path());
+        files.any(|file| String::from_utf8_lossy(&fs::read(file).unwrap()).contains(text))
+    };
+    assert!(files_hold("erased-"));
+    (0..4000).step_by(40).for_each(|k| store.erase_reader(&id(&name(k))).unwrap());
+    assert!(!files_hold("erased-"));
+    assert!(files_hold("kept-"));
+}
+
+#[test]
+fn a_damaged_snapshot_is_reported() {
+    let store = Fixture::new();
+    store.save_snapshot("s", Snapshot { position: Position::default(), state: vec![7; 100] }).unwrap();
+    let file = store.folder.path().join("s.snapshot");
+    let whole = fs::read(&file).unwrap();
+    for damaged in [&[][..], &whole[..60], &[&[8], &whole[1..]].concat()] {
+        fs::write(&file, damaged).unwrap();
+        assert!(matches!(store.snapshot("s"), Err(Error::Damaged(_))));
+    }
+}
+
+#[test]
+fn a_backup_is_a_store_that_takes_none_of_the_originals_snapshots() {
+    let (store, elsewhere) = (Fixture::new(), TempDir::new().unwrap());
+    store.add_events(vec![read("r", "a", 1)]).unwrap();
+    store.save_snapshot("s", Snapshot { position: Position::default(), state: vec![] }).unwrap();
+    store.back_up(elsewhere.path()).unwrap();
+    assert!(matches!(store.back_up(elsewhere.path()), Err(Error::Occupied(_))));
+    fs::copy(store.folder.path().join("s.snapshot"), elsewhere.path().join("s.snapshot")).unwrap();
+    let copy = Store::open_existing(&Location::Folder(elsewhere.path().into())).unwrap();
+    assert_eq!(copy.verify(), Ok(()));
+    assert_eq!(all_events(&copy), [read("r", "a", 1)]);
+    assert_eq!(copy.snapshot("s"), Ok(None));
+}
+
+#[test]
+fn openers_that_start_together_make_one_store() {
+    let folder = TempDir::new().unwrap();
+    let location = Location::Folder(folder.path().join("new"));
+    assert!(matches!(Store::open_existing(&location), Err(Error::Missing(_))));
+    std::thread::scope(|scope| {
+        for k in 0..4 {
+            let location = &location;
+            scope.spawn(move || Store::open(location).unwrap().add_events(vec![read("r", "a", k)]).unwrap());
+        }
+    });
+    assert_eq!(all_events(&Store::open(&location).unwrap()).len(), 4);
+}
