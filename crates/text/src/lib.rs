@@ -1,0 +1,18 @@
+//! Text to terms and TF-IDF vectors, for Chinese, English and other languages.
+//!
+//! [`Analyzer`] turns text into words, a [`Bag`] counts them, and a [`Vocabulary`] weighs the counts
+//! into a [`Vector`].
+
+mod analyzer;
+mod bag;
+mod chinese;
+mod language;
+mod term;
+mod vector;
+mod vocabulary;
+
+pub use analyzer::{Analyzer, Word};
+pub use bag::{Bag, Counts};
+pub use term::Term;
+pub use vector::Vector;
+pub use vocabulary::Vocabulary;

@@ -1,0 +1,163 @@
+use std::collections::hash_map::Entry;
+
+use compact_str::CompactString;
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{Bag, Counts, Term, Vector};
+
+/// The share of documents that must come or go before the weights are worth renewing.
+const DRIFT: f32 = 0.1;
+
+/// The terms of a changing set of documents: how rare each is, and how to show it.
+///
+/// Frequencies follow every change, but weights move only in [`Vocabulary::renew_weights`]. Between
+/// two renewals a document always gets the same vector.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Vocabulary {
+    terms: HashMap<Term, Usage>,
+    documents: u32,
+    documents_when_weighed: u32,
+    changes_since_weighed: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Usage {
+    documents: u32,
+    weight: f32,
+    form: CompactString,
+    /// The lead of `form` in a running majority vote among the term's forms.
+    form_lead: u32,
+}
+
+impl Vocabulary {
+    /// Takes in a document.
+    pub fn add(&mut self, bag: Bag) -> Counts {
+        let counts = bag.counts();
+        let weight = self.weight_of_new_terms();
+        for word in bag.words {
+            match self.terms.entry(word.term) {
+                Entry::Occupied(usage) => usage.into_mut().count(word.form),
+                Entry::Vacant(place) => {
+                    place.insert(Usage { documents: 1, weight, form: word.form, form_lead: 1 });
+                }
+            }
+        }
+        if !counts.is_empty() {
+            self.documents += 1;
+            self.changes_since_weighed += 1;
+        }
+        counts
+    }
+
+    /// Lets go of a document that was added.
+    pub fn remove(&mut self, counts: &Counts) {
+        for (term, _) in counts.iter() {
+            if let Some(usage) = self.terms.get_mut(term) {
+                usage.documents = usage.documents.saturating_sub(1);
+            }
+        }
+        if !counts.is_empty() {
+            self.documents = self.documents.saturating_sub(1);
+            self.changes_since_weighed += 1;
+        }
+    }
+
+    /// Whether enough has changed for [`Vocabulary::renew_weights`] to matter.
+    pub fn has_drifted(&self) -> bool {
+        self.changes_since_weighed as f32 > DRIFT * self.documents_when_weighed as f32
+    }
+
+    /// Brings every weight up to date, which outdates the vectors made so far.
+    pub fn renew_weights(&mut self) {
+        self.terms.retain(|_, usage| {
+            usage.weight = inverse_frequency(usage.documents, self.documents);
+            usage.documents > 0
+        });
+        self.documents_when_weighed = self.documents;
+        self.changes_since_weighed = 0;
+    }
+
+    /// The TF-IDF vector of a document, cut to its `most` heaviest terms.
+    pub fn vector(&self, counts: &Counts, most: usize) -> Vector {
+        let weigh = |&(term, count): &(Term, f32)| (term, (1.0 + count.ln()) * self.weight(term));
+        Vector::of_heaviest(counts.iter().map(weigh).collect(), most)
+    }
+
+    /// A term's inverse document frequency.
+    pub fn weight(&self, term: Term) -> f32 {
+        self.terms.get(&term).map_or_else(|| self.weight_of_new_terms(), |usage| usage.weight)
+    }
+
+    /// The usual way to write a term, if any document still has it.
+    pub fn form(&self, term: Term) -> Option<&str> {
+        self.terms.get(&term).filter(|usage| usage.documents > 0).map(|usage| usage.form.as_str())
+    }
+
+    fn weight_of_new_terms(&self) -> f32 {
+        inverse_frequency(1, self.documents_when_weighed.max(1))
+    }
+}
+
+impl Usage {
+    fn count(&mut self, form: CompactString) {
+        self.documents += 1;
+        if form == self.form {
+            self.form_lead += 1;
+        } else if self.form_lead > 1 {
+            self.form_lead -= 1;
+        } else {
+            self.form = form;
+        }
+    }
+}
+
+/// Smoothed, so that in a small collection a term that every document has still counts a little.
+fn inverse_frequency(with_term: u32, documents: u32) -> f32 {
+    ((documents as f32 + 1.0) / (with_term as f32 + 0.5)).ln()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Analyzer;
+
+    fn add(vocabulary: &mut Vocabulary, text: &str) -> Counts {
+        let mut bag = Bag::default();
+        bag.add(&Analyzer::new(None), text, 1.0);
+        vocabulary.add(bag)
+    }
+
+    #[test]
+    fn weights_are_log_count_times_inverse_frequency() {
+        let mut vocabulary = Vocabulary::default();
+        let counts = add(&mut vocabulary, "oil oil tax");
+        add(&mut vocabulary, "tax law");
+        vocabulary.renew_weights();
+        let vector = vocabulary.vector(&counts, 9);
+        let expected = (1.0 + 2f32.ln()) * (3.0f32 / 1.5).ln() / (3.0f32 / 2.5).ln();
+        assert!((vector.weight(Term::of("oil")) / vector.weight(Term::of("tax")) - expected).abs() < 1e-4);
+    }
+
+    #[test]
+    fn a_vector_holds_still_until_the_weights_are_renewed() {
+        let mut vocabulary = Vocabulary::default();
+        let counts = add(&mut vocabulary, "oil tax");
+        vocabulary.renew_weights();
+        let before = vocabulary.vector(&counts, 9);
+        add(&mut vocabulary, "tax law");
+        assert!(vocabulary.has_drifted());
+        assert_eq!(vocabulary.vector(&counts, 9), before);
+        vocabulary.renew_weights();
+        assert_ne!(vocabulary.vector(&counts, 9), before);
+    }
+
+    #[test]
+    fn a_term_is_shown_in_its_commonest_form_and_goes_with_its_last_document() {
+        let mut vocabulary = Vocabulary::default();
+        let all = ["RATING", "rates", "rates"].map(|text| add(&mut vocabulary, text));
+        assert_eq!(vocabulary.form(Term::of("rate")), Some("rates"));
+        all.iter().for_each(|counts| vocabulary.remove(counts));
+        assert_eq!(vocabulary.form(Term::of("rate")), None);
+    }
+}
