@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Bag, Counts, Term, Vector};
 
 /// The share of documents that must come or go before the weights are worth renewing.
-const DRIFT: f32 = 0.1;
+const DRIFT: f32 = 0.25;
 
 /// The terms of a changing set of documents: how rare each is, and how to show it.
 ///

@@ -1,0 +1,119 @@
+use half::slice::HalfFloatSliceExt;
+use ndarray::{Array1, Array2, Axis, Zip};
+
+use crate::network::rectify;
+use crate::{Example, Network};
+
+/// A few examples carried forward through a network, with what the way back needs.
+pub(crate) struct Pass<'a> {
+    network: &'a Network,
+    examples: &'a [&'a Example],
+    deviations: Array2<f32>,
+    contexts: Array2<f32>,
+    first: Array2<f32>,
+    second: Array2<f32>,
+    slopes: Array1<f32>,
+    /// The sum over the examples.
+    pub loss: f32,
+}
+
+impl<'a> Pass<'a> {
+    pub fn forward(network: &'a Network, examples: &'a [&'a Example]) -> Self {
+        let (width, items) = (network.linear.len(), examples.iter().map(|example| example.items()).sum());
+        let mut rows = vec![0.0; items * width];
+        for (example, span) in spans(examples) {
+            example.deviations.convert_to_f32_slice(&mut rows[span.start * width..span.end * width]);
+        }
+        let deviations = Array2::from_shape_vec((items, width), rows).expect("a row for each item");
+        let shape = (examples.len(), network.from_context.nrows());
+        let contexts = Array2::from_shape_fn(shape, |(list, column)| examples[list].context[column]);
+
+        let mut first = deviations.dot(&network.from_item);
+        for ((_, span), bias) in spans(examples).zip(contexts.dot(&network.from_context).rows()) {
+            let mut sums = first.slice_axis_mut(Axis(0), span.into());
+            sums.zip_mut_with(&bias, |sum, bias| *sum = rectify(*sum + bias));
+        }
+        let second = network.second_sums(&first).mapv_into(rectify);
+        let mut scores = (second.dot(&network.output) + deviations.dot(&network.linear)).to_vec();
+        let loss = spans(examples).map(|(example, span)| example.loss_and_slopes(&mut scores[span])).sum();
+        Self { network, examples, deviations, contexts, first, second, slopes: scores.into(), loss }
+    }
+
+    /// The slope of the loss for every parameter, in the shape of the network.
+    pub fn backward(mut self) -> Network {
+        let output = weighted_rows(&self.second, &self.slopes);
+        Zip::from(self.second.rows_mut()).and(&self.slopes).for_each(|mut row, &slope| {
+            row.zip_mut_with(&self.network.output, |unit, weight| {
+                *unit = if *unit > 0.0 { slope * weight } else { 0.0 }
+            });
+        });
+        let second_slopes = self.second;
+        let mut first_slopes = second_slopes.dot(&self.network.second.t());
+        first_slopes.zip_mut_with(&self.first, |slope, &unit| *slope = if unit > 0.0 { *slope } else { 0.0 });
+        let mut list_slopes = Array2::zeros((self.examples.len(), first_slopes.ncols()));
+        for ((_, span), mut slopes) in spans(self.examples).zip(list_slopes.rows_mut()) {
+            slopes.assign(&first_slopes.slice_axis(Axis(0), span.into()).sum_axis(Axis(0)));
+        }
+        Network {
+            linear: weighted_rows(&self.deviations, &self.slopes),
+            from_item: transposed_product(&self.deviations, &first_slopes),
+            from_context: transposed_product(&self.contexts, &list_slopes),
+            second: transposed_product(&self.first, &second_slopes),
+            second_bias: second_slopes.sum_axis(Axis(0)),
+            output,
+        }
+    }
+}
+
+/// Each example with the rows that its items take.
+fn spans<'a>(examples: &'a [&Example]) -> impl Iterator<Item = (&'a Example, std::ops::Range<usize>)> {
+    examples.iter().scan(0, |end, &example| {
+        *end += example.items();
+        Some((example, *end - example.items()..*end))
+    })
+}
+
+fn weighted_rows(rows: &Array2<f32>, weights: &Array1<f32>) -> Array1<f32> {
+    let mut sum = Array1::zeros(rows.ncols());
+    Zip::from(rows.rows()).and(weights).for_each(|row, &weight| sum.scaled_add(weight, &row));
+    sum
+}
+
+/// Always in row order, like the parameters that it is the gradient of; `dot` picks either order.
+fn transposed_product(a: &Array2<f32>, b: &Array2<f32>) -> Array2<f32> {
+    let mut product = Array2::zeros((a.ncols(), b.ncols()));
+    ndarray::linalg::general_mat_mul(1.0, &a.t(), b, 0.0, &mut product);
+    product
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::{Rng, Table};
+
+    #[test]
+    fn the_gradient_matches_finite_differences() {
+        let rng = &mut Rng::seed_from_u64(3);
+        let mut network = Network::new(&[0.3, -0.2, 0.1], rng);
+        network.output.mapv_inplace(|_| rng.random_range(-0.5..0.5));
+        let examples = [4, 2].map(|items| {
+            let table = Table::new((0..items * 3).map(|_| rng.random_range(-2.0..2.0)).collect(), 3);
+            Example::new(&table, &[], |item| item == 1, rng).unwrap()
+        });
+        let examples = [&examples[0], &examples[1]];
+        let mut gradient = Pass::forward(&network, &examples).backward();
+        for (group, slopes) in gradient.parameters().into_iter().enumerate() {
+            for (place, slope) in slopes.iter().enumerate().step_by(slopes.len().div_ceil(12)) {
+                let loss_at = |step: f32| {
+                    let mut moved = network.clone();
+                    moved.parameters()[group][place] += step;
+                    Pass::forward(&moved, &examples).loss
+                };
+                let measured = (loss_at(1e-3) - loss_at(-1e-3)) / 2e-3;
+                assert!((measured - slope).abs() < 5e-3, "{group}/{place}: {measured} against {slope}");
+            }
+        }
+    }
+}

@@ -1,0 +1,219 @@
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use rand::{RngExt, SeedableRng};
+use serde::{Deserialize, Serialize};
+
+use crate::gradient::Pass;
+use crate::trainee::Trainee;
+use crate::{Example, Network, Rng};
+
+const EXAMPLES_PER_STEP: usize = 32;
+
+/// How much a [`Ranker`] remembers and how often it refits.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// The first refit waits for this many examples.
+    pub min_examples: usize,
+    /// A refit is due when the examples have grown by a quarter, and at the latest after this many.
+    pub refit_every: usize,
+    /// The newest examples are kept, up to this many items in all.
+    pub max_items: usize,
+    /// How many times an example is trained on, on average.
+    pub passes: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { min_examples: 200, refit_every: 1500, max_items: 400_000, passes: 6 }
+    }
+}
+
+/// How far a [`Ranker`] has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Status {
+    /// Examples learnt from, ever.
+    pub examples: u64,
+    /// Refits that have run.
+    pub refits: u32,
+    /// Refits that beat the network in use and replaced it.
+    pub adopted: u32,
+    /// The loss of the network in use, on the examples held out from the last refit.
+    pub loss: Option<f32>,
+}
+
+/// The network in use, and the examples from which to fit a better one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ranker {
+    settings: Settings,
+    network: Arc<Network>,
+    trainee: Arc<Trainee>,
+    examples: VecDeque<Arc<Example>>,
+    items: usize,
+    /// Examples since the last refit began.
+    fresh: usize,
+    status: Status,
+    rng: Rng,
+}
+
+/// One round of training. It holds all that it needs, so it can run on any thread.
+pub struct Refit {
+    incumbent: Arc<Network>,
+    trainee: Trainee,
+    examples: Vec<Arc<Example>>,
+    held_out: usize,
+    steps: usize,
+    rng: Rng,
+}
+
+/// What a [`Refit`] found.
+pub struct Refitted {
+    trainee: Trainee,
+    loss: f32,
+    incumbent_loss: f32,
+}
+
+impl Ranker {
+    /// A ranker that scores by `formula`, a weight for each feature, until it has learnt better.
+    pub fn new(formula: &[f32], settings: Settings, seed: u64) -> Self {
+        let mut rng = Rng::seed_from_u64(seed);
+        let network = Network::new(formula, &mut rng);
+        let trainee = Arc::new(Trainee::new(network.clone()));
+        let (examples, status) = Default::default();
+        Self { settings, network: Arc::new(network), trainee, examples, items: 0, fresh: 0, status, rng }
+    }
+
+    /// The network in use.
+    pub fn network(&self) -> &Network {
+        &self.network
+    }
+
+    /// How far it has come.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// Whether anything has replaced the formula.
+    pub fn is_trained(&self) -> bool {
+        self.status.adopted > 0
+    }
+
+    /// Keeps an example for the next refits.
+    pub fn learn(&mut self, example: Example) {
+        self.items += example.items();
+        self.examples.push_back(Arc::new(example));
+        self.fresh += 1;
+        self.status.examples += 1;
+        while self.items > self.settings.max_items
+            && let Some(oldest) = self.examples.pop_front()
+        {
+            self.items -= oldest.items();
+        }
+    }
+
+    /// The next refit, if enough has been learnt since the last. Install one before asking for another.
+    pub fn due_refit(&mut self) -> Option<Refit> {
+        let kept = self.examples.len();
+        if kept < self.settings.min_examples.max(2)
+            || self.fresh < (kept / 4).clamp(1, self.settings.refit_every.max(1))
+        {
+            return None;
+        }
+        let fresh = std::mem::take(&mut self.fresh).min(kept);
+        Some(Refit {
+            incumbent: Arc::clone(&self.network),
+            trainee: Trainee::clone(&self.trainee),
+            examples: self.examples.iter().cloned().collect(),
+            held_out: fresh.div_ceil(3).min(self.settings.refit_every.max(1)),
+            steps: (fresh * self.settings.passes).div_ceil(EXAMPLES_PER_STEP),
+            rng: Rng::seed_from_u64(self.rng.random()),
+        })
+    }
+
+    /// Takes in a refit's result, and adopts its network if that won.
+    pub fn install(&mut self, refitted: Refitted) {
+        self.status.refits += 1;
+        self.status.loss = Some(refitted.loss.min(refitted.incumbent_loss));
+        if refitted.loss < refitted.incumbent_loss {
+            self.network = Arc::new(refitted.trainee.average.clone());
+            self.status.adopted += 1;
+        }
+        if refitted.loss.is_finite() {
+            self.trainee = Arc::new(refitted.trainee);
+        }
+    }
+}
+
+impl Refit {
+    /// Trains on all but the newest examples, then compares with the network in use on those.
+    pub fn run(mut self) -> Refitted {
+        let examples: Vec<&Example> = self.examples.iter().map(Arc::as_ref).collect();
+        let (older, newest) = examples.split_at(examples.len() - self.held_out);
+        for _ in 0..self.steps {
+            let batch: [_; EXAMPLES_PER_STEP] =
+                std::array::from_fn(|_| older[self.rng.random_range(0..older.len())]);
+            self.trainee.step(&batch);
+        }
+        let loss_of = |network: &Network| {
+            let batches = newest.chunks(EXAMPLES_PER_STEP);
+            batches.map(|batch| Pass::forward(network, batch).loss).sum::<f32>() / newest.len() as f32
+        };
+        Refitted {
+            loss: loss_of(&self.trainee.average),
+            incumbent_loss: loss_of(&self.incumbent),
+            trainee: self.trainee,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Table;
+
+    /// Teaches lists of six items with two features, from which the item with the highest `appeal` is chosen.
+    fn teach(ranker: &mut Ranker, lists: usize, appeal: impl Fn(f32, f32) -> f32) {
+        let rng = &mut Rng::seed_from_u64(ranker.status.examples);
+        for _ in 0..lists {
+            let rows: Vec<f32> = (0..12).map(|_| rng.random_range(-2.0..2.0)).collect();
+            let appeals: Vec<f32> = rows.chunks(2).map(|row| appeal(row[0], row[1])).collect();
+            let is_best = |item: usize| appeals.iter().all(|&other| other <= appeals[item]);
+            ranker.learn(Example::new(&Table::new(rows, 2), &[], is_best, rng).unwrap());
+        }
+    }
+
+    fn refit(ranker: &mut Ranker) {
+        let refitted = ranker.due_refit().unwrap().run();
+        ranker.install(refitted);
+    }
+
+    #[test]
+    fn it_learns_what_no_formula_can_say() {
+        let mut ranker = Ranker::new(&[1.0, 0.0], Settings::default(), 1);
+        teach(&mut ranker, 1500, |a, b| a * b);
+        refit(&mut ranker);
+        let scores = ranker.network().score(&Table::new(vec![1.5, 1.5, -1.5, -1.5, 1.5, -1.5, -1.5, 1.5], 2));
+        assert!(scores[0].min(scores[1]) > scores[2].max(scores[3]) + 2.0, "{scores:?}");
+    }
+
+    #[test]
+    fn a_refit_that_loses_on_the_newest_examples_is_not_adopted() {
+        let mut ranker = Ranker::new(&[1.0, 0.0], Settings::default(), 1);
+        teach(&mut ranker, 200, |a, _| -a);
+        teach(&mut ranker, 100, |a, _| a);
+        refit(&mut ranker);
+        assert_eq!((ranker.status().refits, ranker.status().adopted), (1, 0));
+    }
+
+    #[test]
+    fn it_waits_for_enough_examples_and_keeps_a_bounded_number() {
+        let mut ranker = Ranker::new(&[1.0, 0.0], Settings { max_items: 1200, ..Settings::default() }, 1);
+        teach(&mut ranker, 199, |a, _| a);
+        assert!(ranker.due_refit().is_none());
+        teach(&mut ranker, 500, |a, _| a);
+        assert_eq!(ranker.examples.len(), 200);
+        assert!(ranker.due_refit().is_some());
+        assert!(ranker.due_refit().is_none());
+    }
+}
