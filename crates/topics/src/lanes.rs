@@ -48,3 +48,21 @@ pub(crate) fn row_from_fn(length: usize, value: impl Fn(usize) -> f32) -> Vec<Bl
     }
     row
 }
+
+/// Asks for a value's cache line ahead of its use. Only x86 offers this to safe, stable Rust.
+#[inline(always)]
+pub(crate) fn prefetch<S: Simd, T>(simd: S, value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn hint(_sse2: Sse2, address: *const i8) {
+                use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+                _mm_prefetch::<_MM_HINT_T0>(address);
+            }
+        );
+        hint(sse2, std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (simd, value);
+}

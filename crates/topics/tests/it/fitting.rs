@@ -1,5 +1,7 @@
 //! What `fit` promises.
 
+use std::collections::BTreeSet;
+
 use newsvane_topics::{Corpus, InvalidParameters, Parameters, fit};
 
 use crate::planted::{THEMES, WORDS_PER_THEME, corpus_of, documents, fitted, largest, parameters};
@@ -67,4 +69,32 @@ fn bad_parameters_are_named() {
     assert!(refusal(Parameters { beta: 0.0, ..parameters() }).starts_with("beta"));
     let sparse_ids = fit(&corpus_of(&[vec![u32::MAX]]), &parameters(), |_| {});
     assert!(matches!(sparse_ids, Err(InvalidParameters::TooLarge { .. })));
+}
+
+#[test]
+fn every_number_of_topics_is_used_and_none_beyond() {
+    for topics in [1, 15, 16, 17, 33, 64, 65, 113, 161, 256, 257, 272] {
+        let fit = fitted(
+            &documents(),
+            Parameters { topics, alpha: 10.0, beta: 10.0, iterations: 3, ..parameters() },
+        );
+        let used: BTreeSet<_> = fit.assignments().flatten().map(|&topic| usize::from(topic)).collect();
+        assert!(used.into_iter().eq(0..topics), "{topics}");
+    }
+}
+
+#[test]
+fn lopsided_corpora_and_extreme_priors_give_proper_mixes() {
+    let corpora = [vec![vec![0; 3000]], vec![(0..3000).collect()], vec![vec![], vec![7], vec![]]];
+    let priors = [(1e-6, 1e-6), (1e6, 1e-6), (1e-6, 1e6), (1e6, 1e6)];
+    for (documents, (alpha, beta)) in corpora.iter().flat_map(|corpus| priors.map(|priors| (corpus, priors)))
+    {
+        for topics in [3, 300] {
+            let fit =
+                fitted(documents, Parameters { topics, alpha, beta, iterations: 5, threads: 2, seed: 1 });
+            for mix in [fit.document_mix(0), fit.into_model().fold_in(&[(0, 2.0), (7, 1.0)])] {
+                assert!((mix.iter().sum::<f32>() - 1.0).abs() < 1e-4, "{alpha} {beta} {topics}");
+            }
+        }
+    }
 }
