@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use newsvane_records::{InvalidId, UnknownKind};
+use newsvane_records::{InvalidId, Timestamp, UnknownKind};
 
 use crate::limits;
 
@@ -35,6 +35,10 @@ pub enum Problem {
          (a workbook must first be saved as CSV)"
     )]
     NotUtf8,
+    #[error(
+        "the text is not in the encoding that --encoding names: import files of each encoding separately"
+    )]
+    WrongEncoding,
     #[error("a record is longer than the limit of {} MiB", limits::RECORD_BYTES >> 20)]
     TooLong,
     #[error("a record is nested deeper than the limit of {} levels", limits::NESTING)]
@@ -54,9 +58,7 @@ pub enum Problem {
     UnmappedColumn(String),
     #[error("it appears twice: remove or rename one")]
     Repeated,
-    #[error(
-        "a quoted cell does not end with a quote: put quotes around the whole cell and double those in it"
-    )]
+    #[error("a quote is left open or stands alone: put quotes around the whole cell and double those in it")]
     UnclosedQuote,
     #[error("expected {expected} columns and found {found}: the row is cut short or has a stray separator")]
     ColumnCount { expected: usize, found: usize },
@@ -89,6 +91,8 @@ pub enum Problem {
     DamagedId(String),
     #[error("{0:?} is a spreadsheet's number, not an exact time: export it again as 2014-03-08 12:31:00")]
     DamagedTime(String),
+    #[error("{0} is in the future: check the time's unit and zone")]
+    Future(Timestamp),
     #[error("{0:?} could have its day or its month first: add --date-order dmy or --date-order mdy")]
     AmbiguousDate(String),
     #[error("{0:?} could be a date or a Unix time: write it as 2014-03-08 12:31:00")]

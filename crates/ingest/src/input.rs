@@ -69,12 +69,14 @@ pub(crate) fn open(path: &Path, encoding: Option<Encoding>, progress: &Progress)
 
 /// UTF-8 passes through untouched, so that damage in it is reported rather than replaced.
 pub(crate) fn decode(bytes: impl Read, encoding: Option<Encoding>) -> impl Read {
-    DecodeReaderBytesBuilder::new()
-        .encoding(encoding.map(|encoding| encoding.0).filter(|&encoding| encoding != encoding_rs::UTF_8))
+    let encoding = encoding.map(|encoding| encoding.0).filter(|&encoding| encoding != encoding_rs::UTF_8);
+    let text = DecodeReaderBytesBuilder::new()
+        .encoding(encoding)
         .bom_override(true)
         .utf8_passthru(true)
         .strip_bom(true)
-        .build(bytes)
+        .build(bytes);
+    Decoded { text, transcoded: encoding.is_some(), damaged: false }
 }
 
 /// Recovers a problem that had to travel through [`Read`].
@@ -104,6 +106,26 @@ struct Counted {
 impl Read for Counted {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.file.read(buffer).inspect(|&bytes| self.progress.advance(bytes as u64))
+    }
+}
+
+/// Text that fails where its decoder had to put a replacement character.
+struct Decoded<R> {
+    text: R,
+    transcoded: bool,
+    damaged: bool,
+}
+
+impl<R: Read> Read for Decoded<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut bytes = if self.damaged { 0 } else { self.text.read(buffer)? };
+        // The sound text is handed on first, so that the error comes at the right line.
+        if self.transcoded
+            && let Some(at) = memchr::memmem::find(&buffer[..bytes], "\u{fffd}".as_bytes())
+        {
+            (bytes, self.damaged) = (at, true);
+        }
+        if bytes == 0 && self.damaged { Err(io::Error::other(Problem::WrongEncoding)) } else { Ok(bytes) }
     }
 }
 

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use newsvane_records::Timestamp;
+use newsvane_records::{Id, Timestamp};
 
 /// Something that was assumed or left out, which the user should be told.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +16,14 @@ pub enum Notice {
     Withheld(PathBuf),
     /// The data set's file of this name was not found.
     Absent(&'static str),
+    /// This file has nothing in it, as when an export has failed.
+    Empty(PathBuf),
+    /// No file held a record.
+    NoRecords,
+    /// There were events, and none had a reader.
+    NoReaders,
+    /// Some events have this reader, which may stand for a missing value.
+    DoubtfulReader(Id),
 }
 
 impl fmt::Display for Notice {
@@ -32,6 +40,13 @@ impl fmt::Display for Notice {
                 write!(f, "Left out {}, as a test set has no clicks; name it to read it.", folder.display())
             }
             Self::Absent(name) => write!(f, "Found no {name}, so the data set was read without it."),
+            Self::Empty(file) => write!(f, "{} is empty.", file.display()),
+            Self::NoRecords => f.write_str("The files hold no records."),
+            Self::NoReaders => f.write_str("No event has a reader, so they count only toward the crowd."),
+            Self::DoubtfulReader(id) => write!(
+                f,
+                "The reader \"{id}\" was taken as one person; leave the field empty for an unknown reader."
+            ),
             Self::Ignored(names) => write!(f, "Ignored {names:?}; --map FIELD=COLUMN puts a column to use."),
         }
     }

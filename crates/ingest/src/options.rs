@@ -1,11 +1,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use jiff::fmt::temporal::DateTimeParser;
 use jiff::tz::TimeZone;
 use newsvane_records::Timestamp;
 
 use crate::ColumnMap;
+use crate::syntax::fixed_zone;
 
 /// How to read a [`Source`](crate::Source). Each choice parses from the text of a command-line flag.
 #[derive(Clone, Debug)]
@@ -22,6 +22,8 @@ pub struct Options {
     pub date_order: Option<DateOrder>,
     /// The time of events that have none.
     pub now: Timestamp,
+    /// A log's events may be no later than this. A stray time far ahead would drag a store's clock with it.
+    pub latest: Timestamp,
 }
 
 impl Default for Options {
@@ -33,6 +35,7 @@ impl Default for Options {
             encoding: None,
             date_order: None,
             now: Timestamp::now(),
+            latest: Timestamp::MAX,
         }
     }
 }
@@ -128,12 +131,13 @@ impl FromStr for Zone {
     type Err = InvalidOption;
 
     fn from_str(text: &str) -> Result<Self, InvalidOption> {
-        let rules = DateTimeParser::new().parse_time_zone(text).map_err(|_| {
-            InvalidOption::new(
-                text,
-                "a time zone: use a name such as Asia/Shanghai, or an offset such as +08:00",
-            )
-        })?;
+        let rules =
+            fixed_zone(&text.to_lowercase()).or_else(|| TimeZone::get(text).ok()).ok_or_else(|| {
+                InvalidOption::new(
+                    text,
+                    "a time zone: use a name such as Asia/Shanghai, or an offset such as +08:00",
+                )
+            })?;
         Ok(Self { name: text.into(), rules })
     }
 }

@@ -7,6 +7,7 @@ use newsvane_records::{Event, Id, Kind, Timestamp};
 use crate::error::excerpt;
 use crate::input::{self, Text};
 use crate::syntax::Calendar;
+use crate::syntax::spreadsheet::is_unknown;
 use crate::{Error, Notice, Options, Progress, Record, Summary};
 
 /// A notice names no more ignored columns than this.
@@ -33,6 +34,8 @@ pub(crate) struct Pass<'a> {
     sink: &'a mut dyn FnMut(Record) -> ControlFlow<()>,
     summary: Summary,
     stamped: u64,
+    any_reader: bool,
+    doubtful_reader: Option<Id>,
     ignored: BTreeSet<String>,
 }
 
@@ -50,6 +53,8 @@ impl<'a> Pass<'a> {
             sink,
             summary: Summary::default(),
             stamped: 0,
+            any_reader: false,
+            doubtful_reader: None,
             ignored: BTreeSet::new(),
         }
     }
@@ -60,9 +65,15 @@ impl<'a> Pass<'a> {
 
     pub fn emit(&mut self, record: impl Into<Record>) -> Result<(), Halt> {
         let record = record.into();
-        match record {
+        match &record {
             Record::Article { .. } => self.summary.articles += 1,
-            Record::Event(_) => self.summary.events += 1,
+            Record::Event(event) => {
+                self.summary.events += 1;
+                self.any_reader |= event.reader.is_some();
+                if event.reader.as_deref().is_some_and(is_unknown) {
+                    self.doubtful_reader.clone_from(&event.reader);
+                }
+            }
             Record::Judgement(_) => self.summary.judgements += 1,
             Record::State(_) => self.summary.states += 1,
             Record::Labels(_) => {}
@@ -96,7 +107,11 @@ impl<'a> Pass<'a> {
     }
 
     pub fn finish(mut self) -> Summary {
+        let Summary { articles, events, judgements, states, .. } = self.summary;
         let notices = [
+            (articles + events + judgements + states == 0).then_some(Notice::NoRecords),
+            (events > 0 && !self.any_reader).then_some(Notice::NoReaders),
+            self.doubtful_reader.map(Notice::DoubtfulReader),
             self.calendar.assumed_zone().map(|zone| Notice::Zone(zone.into())),
             (self.stamped > 0).then_some(Notice::Stamped(self.stamped, self.options.now)),
             (!self.ignored.is_empty()).then(|| Notice::Ignored(self.ignored.into_iter().collect())),

@@ -43,6 +43,14 @@ impl Mind {
         for file in self.periods.named(NEWS) {
             let mut lines = Lines::new(pass.open(file)?, file);
             while let Some((place, cells)) = lines.next_tabbed(6)? {
+                // With no header to go by, this is what shows a title row, added quotes or shifted columns.
+                if cells[0].starts_with(['"', '['])
+                    || cells[5].starts_with('[')
+                    || cells[1..].concat().is_empty()
+                {
+                    let expected = "id, category, subcategory, title, abstract and URL, as published,";
+                    return Err(place.error(Problem::unexpected(expected, &cells.join("\t"))).into());
+                }
                 let id: Id = place.check("id", cells[0].parse())?;
                 if seen.insert(id.clone()) {
                     pass.emit(Article {

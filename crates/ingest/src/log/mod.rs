@@ -4,6 +4,7 @@ mod field;
 pub(crate) mod judgements;
 mod layout;
 mod row;
+mod value;
 mod write;
 
 use std::path::{Path, PathBuf};
@@ -19,7 +20,7 @@ use crate::pass::{Halt, Pass};
 use crate::source::Reader;
 use crate::syntax::json::Objects;
 use crate::syntax::{Cells, Lines, Splitter};
-use crate::{Error, Options, Problem};
+use crate::{Error, Notice, Options, Problem};
 
 const STEMS: [&str; 3] = ["articles", "events", "state"];
 const EXTENSIONS: [&str; 5] = ["jsonl", "ndjson", "json", "csv", "tsv"];
@@ -28,11 +29,12 @@ const SHAPES_KEPT: usize = 15;
 pub(crate) struct Log {
     rows: Vec<(PathBuf, Layout)>,
     judgements: Vec<PathBuf>,
+    empty: Vec<PathBuf>,
 }
 
 impl Log {
     pub fn find(paths: &[PathBuf], options: &Options) -> Result<Self, Error> {
-        let mut log = Self { rows: Vec::new(), judgements: Vec::new() };
+        let mut log = Self { rows: Vec::new(), judgements: Vec::new(), empty: Vec::new() };
         for path in paths {
             let files =
                 if path.is_dir() { files_in(path, !options.map.is_empty())? } else { vec![path.clone()] };
@@ -44,6 +46,8 @@ impl Log {
                     log.judgements.push(file);
                 } else if let Some(layout) = Layout::of(&file, options)? {
                     log.rows.push((file, layout));
+                } else if !plain_name(&file).starts_with("state.") {
+                    log.empty.push(file);
                 }
             }
         }
@@ -77,6 +81,7 @@ impl Reader for Log {
     }
 
     fn read(&self, pass: &mut Pass) -> Result<(), Halt> {
+        self.empty.iter().for_each(|file| pass.notify(Notice::Empty(file.clone())));
         for (file, layout) in &self.rows {
             match layout.delimiter {
                 Some(delimiter) => read_table(file, layout, delimiter, pass)?,
@@ -95,8 +100,9 @@ fn read_table(file: &Path, layout: &Layout, delimiter: u8, pass: &mut Pass) -> R
         lines.next()?;
     }
     let expected = columns.names.len();
-    // People leave off empty cells at the end of a row, but a row that stops before its time was cut.
-    let least = columns.position(Field::Time).map_or(0, |column| column + 1);
+    // People leave off empty cells at the end of a row, but a row that stops before its time was cut,
+    // and a lone cell is a note under the table.
+    let least = columns.position(Field::Time).map_or(0, |column| column + 1).max(expected.min(2));
     let (mut splitter, mut cells) = (Splitter::new(delimiter), Cells::default());
     while let Some(place) = splitter.next_row(&mut lines, &mut cells)? {
         if cells.len() < least || cells.iter().skip(expected).any(|cell| !cell.is_empty()) {

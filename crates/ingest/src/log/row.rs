@@ -1,21 +1,16 @@
 //! One row of a table or one JSON object, as a record.
 
-use std::borrow::Cow;
-
-use newsvane_records::{Article, Event, Id, Timestamp};
-use serde::Deserialize;
+use newsvane_records::{Article, Event, Timestamp};
 
 use super::field::Field;
 use super::layout::{Columns, Content};
+use super::value::Value;
 use crate::error::Place;
 use crate::pass::Pass;
-use crate::syntax::json::{self, Object, Str};
-use crate::syntax::spreadsheet::{self, is_digits, unguard};
+use crate::syntax::json::Object;
+use crate::syntax::spreadsheet::is_unknown;
 use crate::syntax::{Calendar, Cells};
 use crate::{Error, Problem, Record, State};
-
-/// The marks that may separate the categories or tags in one cell; the first that is present does.
-const LIST_SEPARATORS: [&[char]; 3] = [&['|'], &[';', '；'], &[',', '，', '、']];
 
 pub enum Values<'a> {
     Table(&'a Cells),
@@ -61,16 +56,20 @@ impl<'a> Row<'a> {
     }
 
     fn event(&self, pass: &mut Pass) -> Result<Event, Error> {
+        let time = self.get_filled(Field::Time, |value| match value.time(&pass.calendar)? {
+            time if time > pass.options.latest => Err(Problem::Future(time)),
+            time => Ok(time),
+        })?;
         Ok(Event {
             reader: self.get_filled(Field::Reader, Value::id)?,
             article: self.require(Field::Article, Value::id)?,
             kind: self
                 .get_filled(Field::Kind, |value| Ok(value.text()?.trim().parse()?))?
                 .unwrap_or_default(),
-            time: self.time(Field::Time, &pass.calendar)?.unwrap_or_else(|| pass.stamp()),
+            time: time.unwrap_or_else(|| pass.stamp()),
             list: self.get_filled(Field::List, Value::id)?,
             placement: self.get_filled(Field::Placement, |value| value.text().map(Into::into))?,
-            seconds: self.get_filled(Field::Seconds, Value::seconds)?,
+            seconds: self.get_known(Field::Seconds, Value::seconds)?,
         })
     }
 
@@ -84,7 +83,7 @@ impl<'a> Row<'a> {
     }
 
     fn time(&self, field: Field, calendar: &Calendar) -> Result<Option<Timestamp>, Error> {
-        self.get_filled(field, |value| calendar.parse(&value.text()?))
+        self.get_known(field, |value| value.time(calendar))
     }
 
     fn value(&self, field: Field) -> Option<Value<'a>> {
@@ -107,6 +106,14 @@ impl<'a> Row<'a> {
         value.map(parse).transpose().map_err(|problem| self.error(field, problem))
     }
 
+    /// Like `get_filled`, for optional numbers and times, where a word for "unknown" can mean nothing else.
+    fn get_known<T>(&self, field: Field, parse: impl Parse<'a, T>) -> Result<Option<T>, Error> {
+        if self.value(field).is_some_and(|value| is_unknown(value.raw().trim_matches('"'))) {
+            return Ok(None);
+        }
+        self.get_filled(field, parse)
+    }
+
     fn require<T>(&self, field: Field, parse: impl Parse<'a, T>) -> Result<T, Error> {
         self.get(field, parse)?.ok_or_else(|| self.error(field, Problem::Missing))
     }
@@ -121,69 +128,3 @@ impl<'a> Row<'a> {
 trait Parse<'a, T>: FnOnce(Value<'a>) -> Result<T, Problem> {}
 
 impl<'a, T, F: FnOnce(Value<'a>) -> Result<T, Problem>> Parse<'a, T> for F {}
-
-/// A value as it stands in the file.
-#[derive(Clone, Copy)]
-enum Value<'a> {
-    Cell(&'a str),
-    Json(&'a str),
-}
-
-impl<'a> Value<'a> {
-    fn raw(self) -> &'a str {
-        let (Self::Cell(raw) | Self::Json(raw)) = self;
-        raw
-    }
-
-    fn json<T: Deserialize<'a>>(self) -> Result<T, Problem> {
-        serde_json::from_str(self.raw()).map_err(|error| json::problem(&error))
-    }
-
-    /// A JSON number counts as its digits.
-    fn text(self) -> Result<Cow<'a, str>, Problem> {
-        match self {
-            Self::Cell(cell) => Ok(unguard(cell).into()),
-            Self::Json(raw) if raw.starts_with('"') => self.json().map(|Str(text)| text),
-            Self::Json(raw) if raw.starts_with(|c: char| c == '-' || c.is_ascii_digit()) => Ok(raw.into()),
-            Self::Json(raw) => Err(Problem::unexpected("text or a number", raw)),
-        }
-    }
-
-    fn id(self) -> Result<Id, Problem> {
-        match self {
-            Self::Cell(cell) => spreadsheet::id(cell),
-            Self::Json(raw) if !raw.starts_with('"') && !is_digits(raw.trim_start_matches('-')) => {
-                Err(Problem::unexpected("an id, as text or an integer,", raw))
-            }
-            Self::Json(_) => Ok(self.text()?.parse()?),
-        }
-    }
-
-    fn seconds(self) -> Result<f32, Problem> {
-        let text = self.text()?;
-        // A comma is a decimal mark unless it could be grouping thousands.
-        let number = match text.split_once(',') {
-            Some((whole, fraction)) if fraction.len() != 3 => format!("{whole}.{fraction}").parse(),
-            _ => text.parse::<f32>(),
-        };
-        let seconds = number.ok().filter(|seconds| seconds.is_finite() && *seconds >= 0.0);
-        seconds.ok_or_else(|| Problem::unexpected("a number of seconds, such as 12.5,", &text))
-    }
-
-    fn list(self) -> Result<Vec<String>, Problem> {
-        if matches!(self, Self::Json(_)) && self.raw().starts_with('[') || self.raw().starts_with("[\"") {
-            let items: Vec<&serde_json::value::RawValue> = self.json()?;
-            return items.iter().map(|item| Value::Json(item.get()).text().map(String::from)).collect();
-        }
-        let text = self.text()?;
-        // Python writes a list into a cell as ['a', 'b'].
-        let items: Vec<&str> = match text.strip_prefix("['").and_then(|inner| inner.strip_suffix("']")) {
-            Some(inner) => inner.split("', '").collect(),
-            None if text == "[]" => Vec::new(),
-            None => text
-                .split(LIST_SEPARATORS.into_iter().find(|&marks| text.contains(marks)).unwrap_or(&[]))
-                .collect(),
-        };
-        Ok(items.into_iter().map(str::trim).filter(|item| !item.is_empty()).map(String::from).collect())
-    }
-}

@@ -61,11 +61,10 @@ impl Calendar {
     pub fn parse_assuming(&self, text: &str, order: Option<DateOrder>) -> Result<Timestamp, Problem> {
         let text = text.trim();
         let invalid = || Problem::Time(excerpt(text));
-        if is_digits(text) {
-            if is_compact_date(text) {
-                return Err(Problem::AmbiguousNumber(excerpt(text)));
-            }
-        } else if is_scientific(text) || text.parse().is_ok_and(|days| SERIAL_DAYS.contains(&days)) {
+        if is_compact_date(text) {
+            return Err(Problem::AmbiguousNumber(excerpt(text)));
+        }
+        if is_scientific(text) || text.parse().is_ok_and(|days| SERIAL_DAYS.contains(&days)) {
             return Err(Problem::DamagedTime(excerpt(text)));
         }
         if let Ok(time) = text.parse() {
@@ -93,10 +92,11 @@ impl Calendar {
 }
 
 /// Whether digits spell a date, as `20140308` and `20140308123100` do.
-fn is_compact_date(digits: &str) -> bool {
-    matches!(digits.len(), 8 | 14)
-        && matches!(&digits[..2], "19" | "20")
-        && digits[..8].parse::<Date>().is_ok()
+fn is_compact_date(text: &str) -> bool {
+    matches!(text.len(), 8 | 12 | 14)
+        && is_digits(text)
+        && matches!(&text[..2], "19" | "20")
+        && text[..8].parse::<Date>().is_ok()
 }
 
 /// The parts of a written time.
@@ -125,16 +125,16 @@ impl Written {
         let (day, rest) = text.split_at(text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len());
         let clock_end = rest.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c)).unwrap_or(rest.len());
         let (clock, zone) = rest.split_at(clock_end);
-        let zone = if zone.trim().is_empty() { None } else { Some(offset(zone.trim())?) };
+        let zone = if zone.trim().is_empty() { None } else { Some(fixed_zone(zone.trim())?) };
         Some(Self { date: date(day, order)?, time: time(clock, afternoon)?, zone })
     }
 }
 
-/// Abbreviations other than UTC and GMT are refused: CST is both China and Chicago.
-fn offset(text: &str) -> Option<TimeZone> {
+/// Reads `utc`, `+08:00` or `gmt+8`. Other abbreviations are refused: CST is both China and Chicago.
+pub fn fixed_zone(text: &str) -> Option<TimeZone> {
     let offset = ["utc", "gmt", "z"].iter().find_map(|name| text.strip_prefix(name)).unwrap_or(text);
     match offset.as_bytes() {
-        [] => Some(TimeZone::UTC),
+        [] if !text.is_empty() => Some(TimeZone::UTC),
         [b'+' | b'-', b'0'..=b'9'] => {
             offset.parse().ok().map(|hours| TimeZone::fixed(jiff::tz::offset(hours)))
         }
@@ -153,7 +153,7 @@ fn time(clock: &str, afternoon: Option<bool>) -> Option<Time> {
     format!("{hour:02}:{:0>2}", rest.trim_end_matches(':')).parse().ok()
 }
 
-/// `None` if the text is no date, and `Some(None)` if it could be either of two.
+/// `None` if the text is no date, and `Some(None)` if it could be more than one.
 fn date(text: &str, order: Option<DateOrder>) -> Option<Option<Date>> {
     let abbreviates = |word: &str, name: &str| word.len() >= 3 && name.starts_with(word);
     let mut named_month = None;
@@ -165,14 +165,19 @@ fn date(text: &str, order: Option<DateOrder>) -> Option<Option<Date>> {
         }
     }
     let numbers: Vec<&str> = text.split(|c: char| !c.is_ascii_digit()).filter(|n| !n.is_empty()).collect();
-    // A year of two digits could be any of the three numbers, so it is refused.
     let (year, rest, order) = match numbers.as_slice() {
-        [year, rest @ ..] if year.len() == 4 => (year, rest, Some(DateOrder::MonthFirst)),
-        [rest @ .., year] if year.len() == 4 => (year, rest, order),
+        [year, rest @ ..] if year.len() == 4 => (year.parse().ok()?, rest, Some(DateOrder::MonthFirst)),
+        [rest @ .., year] if year.len() == 4 => (year.parse().ok()?, rest, order),
+        // A year of two digits could be any of the numbers, so it takes the user's word.
+        [_, .., year] if year.len() == 2 && order.is_none() => return Some(None),
+        [rest @ .., year] if year.len() == 2 => {
+            let year: i16 = year.parse().ok()?;
+            (year + if year < 70 { 2000 } else { 1900 }, rest, order)
+        }
         _ => return None,
     };
     let rest = rest.iter().map(|number| number.parse().ok()).collect::<Option<Vec<i8>>>()?;
-    let on = |month, day| Date::new(year.parse().ok()?, month, day).ok();
+    let on = |month, day| Date::new(year, month, day).ok();
     match (named_month, rest.as_slice(), order) {
         (Some(month), &[day], _)
         | (None, &[month, day], Some(DateOrder::MonthFirst))

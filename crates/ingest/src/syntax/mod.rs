@@ -8,6 +8,6 @@ pub mod parquet;
 pub mod spreadsheet;
 mod table;
 
-pub use calendar::Calendar;
+pub use calendar::{Calendar, fixed_zone};
 pub use lines::Lines;
 pub use table::{Cells, Splitter};

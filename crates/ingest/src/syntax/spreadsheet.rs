@@ -40,6 +40,11 @@ pub fn id(cell: &str) -> Result<Id, Problem> {
     if is_reformatted(cell) { Err(Problem::DamagedId(excerpt(cell))) } else { Ok(unguard(cell).parse()?) }
 }
 
+/// Whether the text is how databases and data frames write a missing value.
+pub fn is_unknown(text: &str) -> bool {
+    ["null", "\\N", "NA", "n/a", "NaN", "NaT", "None"].iter().any(|word| word.eq_ignore_ascii_case(text))
+}
+
 pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -113,10 +113,12 @@ impl Splitter {
             cells.text.push_str(cell);
             return Ok("");
         };
-        self.in_quotes = false;
+        let marks = if std::mem::take(&mut self.in_quotes) { 1 } else { 2 };
         let padded = &text[..read - 1];
         let quoted = padded.trim_end_matches(' ');
-        if !quoted.ends_with('"') {
+        // The parser forgives a quote that is neither doubled nor at an end, but it shows in the count.
+        let count = |text: &str| text.matches('"').count();
+        if !quoted.ends_with('"') || count(quoted) != marks + 2 * count(cell) {
             return Err(Problem::UnclosedQuote);
         }
         cells.text.push_str(&cell[..cell.len() - (padded.len() - quoted.len())]);

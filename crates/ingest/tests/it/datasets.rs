@@ -23,7 +23,7 @@ fn caixin_gives_each_article_until_it_is_complete_and_every_read() {
 }
 
 const NEWS: &str = "N1\tsports\trowing\t\"Best crew yet, says coach\t\thttps://example.com/1\t[]\t[]\n";
-const TRAIN: &str = "1\tU1\t11/12/2019 2:14:46 PM\tN8 N9\tN1-1 N2-0\n\
+pub const TRAIN: &str = "1\tU1\t11/12/2019 2:14:46 PM\tN8 N9\tN1-1 N2-0\n\
                      2\tU2\t11/12/2019 12:00:00 AM\t\tN1-0\n\
                      3\tU1\t11/12/2019 3:00:00 PM\tN8 N9\tN3-0\n";
 
@@ -61,12 +61,22 @@ fn mind_takes_a_history_once_and_keeps_periods_apart() {
 }
 
 #[test]
+fn mind_news_that_was_saved_again_in_another_shape_is_refused() {
+    for news in
+        [format!("Report\t\t\t\t\t\t\t\n{NEWS}"), NEWS.replace("N1", "\"N1\""), NEWS.replace("sports\t", "")]
+    {
+        let error = read(folder(&[("news.tsv", &news)]).path(), &format(Format::Mind)).unwrap_err();
+        assert!(error.to_string().contains("line 1: expected id, category"), "{error}");
+    }
+}
+
+#[test]
 fn two_editions_of_mind_are_not_mixed() {
     let both = folder(&[("MINDsmall_train/behaviors.tsv", TRAIN), ("MINDlarge_train/behaviors.tsv", TRAIN)]);
     assert!(matches!(*read(&both, &format(Format::Mind)).unwrap_err().problem, Problem::SeveralEditions));
 }
 
-fn rcv1_story(id: u32, date: &str) -> Vec<u8> {
+pub fn rcv1_story(id: u32, date: &str) -> Vec<u8> {
     let xml = format!(
         r#"<?xml version="1.0" encoding="iso-8859-1" ?>
 <newsitem itemid="{id}" date="{date}" xml:lang="en"><title>UK: Café opens.</title><headline>Café opens.</headline>
@@ -105,7 +115,7 @@ fn rcv1_reads_folders_zips_and_judgements_and_keeps_codes_out_of_articles() {
     assert_eq!(summary.split, "1996-10-01T00:00:00Z".parse().ok());
 }
 
-const REUTERS: &str = r#"<!DOCTYPE lewis SYSTEM "lewis.dtd">
+pub const REUTERS: &str = r#"<!DOCTYPE lewis SYSTEM "lewis.dtd">
 <REUTERS TOPICS="YES" NEWID="1">
 <DATE> 2-MAR-1987 15:01:01.79&#5;F</DATE>
 <TOPICS><D>cocoa</D><D>ship</D></TOPICS><PLACES><D>usa</D></PLACES>

@@ -51,7 +51,7 @@ fn an_event_with_no_time_is_stamped_and_the_user_is_told() {
     let (records, summary) =
         read_file(r#"{"article": "a"}"#, &Options { now, ..Options::default() }).unwrap();
     assert_eq!(records, [Record::Event(event("", "a", Kind::Read, "1798848000"))]);
-    assert_eq!(summary.notices, [Notice::Stamped(1, now)]);
+    assert_eq!(summary.notices, [Notice::NoReaders, Notice::Stamped(1, now)]);
 }
 
 #[test]
@@ -90,4 +90,18 @@ fn export_then_import_loses_nothing() {
         [Record::Article { article, first_seen }, Record::Event(shown), Record::State(state)]
     );
     assert_eq!(summary.notices, []);
+}
+
+#[test]
+fn an_unfinished_export_leaves_the_folder_as_it_was() {
+    let log = folder(&[("events.csv", "article,time\na,1\n")]);
+    drop(LogWriter::create(&log).unwrap());
+    assert_eq!(std::fs::read_dir(&log).unwrap().count(), 1);
+    assert_eq!(read(&log, &Options::default()).unwrap().1.events, 1);
+}
+
+#[test]
+fn an_export_is_not_mixed_with_another_log() {
+    let log = folder(&[("events.csv.gz", gzip("article,time\na,1\n"))]);
+    assert!(LogWriter::create(&log).is_err_and(|error| error.file.ends_with("events.csv.gz")));
 }

@@ -2,5 +2,8 @@
 
 mod datasets;
 mod ebnerd;
+mod limits;
 mod log;
+mod properties;
+mod saved;
 mod support;

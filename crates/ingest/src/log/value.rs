@@ -1,0 +1,88 @@
+//! A cell or a JSON value, as the type that its field calls for.
+
+use std::borrow::Cow;
+
+use newsvane_records::{Id, Timestamp};
+use serde::Deserialize;
+
+use crate::Problem;
+use crate::syntax::Calendar;
+use crate::syntax::json::{self, Str};
+use crate::syntax::spreadsheet::{self, is_digits, unguard};
+
+/// The marks that may separate the categories or tags in one cell; the first that is present does.
+const LIST_SEPARATORS: [&[char]; 3] = [&['|'], &[';', '；'], &[',', '，', '、']];
+
+/// A value as it stands in the file.
+#[derive(Clone, Copy)]
+pub enum Value<'a> {
+    Cell(&'a str),
+    Json(&'a str),
+}
+
+impl<'a> Value<'a> {
+    pub fn raw(self) -> &'a str {
+        let (Self::Cell(raw) | Self::Json(raw)) = self;
+        raw
+    }
+
+    pub fn json<T: Deserialize<'a>>(self) -> Result<T, Problem> {
+        serde_json::from_str(self.raw()).map_err(|error| json::problem(&error))
+    }
+
+    /// A JSON number counts as its digits.
+    pub fn text(self) -> Result<Cow<'a, str>, Problem> {
+        match self {
+            Self::Cell(cell) => Ok(unguard(cell).into()),
+            Self::Json(raw) if raw.starts_with('"') => self.json().map(|Str(text)| text),
+            Self::Json(raw) if raw.starts_with(|c: char| c == '-' || c.is_ascii_digit()) => Ok(raw.into()),
+            Self::Json(raw) => Err(Problem::unexpected("text or a number", raw)),
+        }
+    }
+
+    pub fn id(self) -> Result<Id, Problem> {
+        match self {
+            Self::Cell(cell) => spreadsheet::id(cell),
+            Self::Json(raw) if !raw.starts_with('"') && !is_digits(raw.trim_start_matches('-')) => {
+                Err(Problem::unexpected("an id, as text or an integer,", raw))
+            }
+            Self::Json(_) => Ok(self.text()?.parse()?),
+        }
+    }
+
+    /// A JSON number has not been through a spreadsheet, so it is a Unix time whatever it looks like.
+    pub fn time(self, calendar: &Calendar) -> Result<Timestamp, Problem> {
+        match self {
+            Self::Json(raw) if let Ok(time) = raw.parse() => Ok(time),
+            _ => calendar.parse(&self.text()?),
+        }
+    }
+
+    pub fn seconds(self) -> Result<f32, Problem> {
+        let text = self.text()?;
+        // A comma is a decimal mark unless it could be grouping thousands.
+        let number = match text.split_once(',') {
+            Some((whole, fraction)) if fraction.len() != 3 => format!("{whole}.{fraction}").parse(),
+            _ => text.parse::<f32>(),
+        };
+        let seconds = number.ok().filter(|seconds| seconds.is_finite() && *seconds >= 0.0);
+        seconds.ok_or_else(|| Problem::unexpected("a number of seconds, such as 12.5,", &text))
+    }
+
+    pub fn list(self) -> Result<Vec<String>, Problem> {
+        if matches!(self, Self::Json(_)) && self.raw().starts_with('[') || self.raw().starts_with("[\"") {
+            let items: Vec<&serde_json::value::RawValue> = self.json()?;
+            return items.iter().map(|item| Value::Json(item.get()).text().map(String::from)).collect();
+        }
+        let text = self.text()?;
+        // Python writes a list into a cell as ['a', 'b'].
+        let items: Vec<&str> = match text.strip_prefix("['").and_then(|inner| inner.strip_suffix("']")) {
+            Some(inner) => inner.split("', '").collect(),
+            None if text == "[]" => Vec::new(),
+            None => text
+                .split(LIST_SEPARATORS.into_iter().find(|&marks| text.contains(marks)).unwrap_or(&[]))
+                .collect(),
+        };
+        Ok(items.into_iter().map(str::trim).filter(|item| !item.is_empty()).map(String::from).collect())
+    }
+}
