@@ -1,0 +1,55 @@
+//! Near-duplicate articles from different sources are one story.
+
+use super::{Catalogue, Slot};
+use crate::math::{DAY, best};
+
+/// Two reports further apart than this are about two events, however alike their words.
+const MAX_GAP: f64 = 3.0 * DAY;
+/// With fewer terms, a high cosine is chance.
+const MIN_TERMS: usize = 4;
+
+impl Catalogue {
+    /// The other articles of an article's story.
+    pub fn story_mates(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        let members = self[slot].story.and_then(|story| self.stories.get(&story));
+        members.into_iter().flatten().copied().filter(move |&member| member != slot)
+    }
+
+    pub(super) fn join_story(&mut self, slot: Slot) {
+        let Some(twin) = self.closest_twin(slot) else { return };
+        let story = self[twin].story.unwrap_or(self[twin].key);
+        for member in [twin, slot] {
+            if self.entries[member.index()].story.replace(story).is_none() {
+                self.stories.entry(story).or_default().push(member);
+            }
+        }
+    }
+
+    pub(super) fn leave_story(&mut self, slot: Slot) {
+        let Some(story) = self.entries[slot.index()].story.take() else { return };
+        let mut members = self.stories.remove(&story).unwrap_or_default();
+        members.retain(|&member| member != slot);
+        // A story is named after a member, or the one that left would be taken for it.
+        let story = if members.len() < 2 { None } else { Some(self[members[0]].key) };
+        members.iter().for_each(|member| self.entries[member.index()].story = story);
+        self.stories.extend(story.map(|story| (story, members)));
+    }
+
+    fn closest_twin(&self, slot: Slot) -> Option<Slot> {
+        let entry = &self[slot];
+        if entry.source.is_none() || entry.vector.len() < MIN_TERMS || !entry.is_live {
+            return None;
+        }
+        // One source tells a story once. That keeps a series with a fixed form, such as market reports, apart.
+        let can_join = |other: Slot| {
+            let mut members = self.story_mates(other).chain([other]).map(|member| &self[member]);
+            members.all(|member| member.source.is_some() && member.source != entry.source)
+                && self[other].date.seconds_since(entry.date).abs() <= MAX_GAP
+        };
+        let likely = best(self.index.matches(&entry.vector.heaviest(8), 24), 12).into_iter();
+        let close = likely
+            .filter(|&(other, _)| can_join(other))
+            .map(|(other, _)| (other, entry.vector.cosine(&self[other].vector)));
+        best(close, 1).pop().filter(|&(_, cosine)| cosine >= self.story_cosine).map(|(twin, _)| twin)
+    }
+}

@@ -1,0 +1,61 @@
+use newsvane_records::Timestamp;
+use serde::{Deserialize, Serialize};
+
+/// One count, fading at six rates.
+pub(crate) type Scales = [f32; 6];
+
+/// How many half-lives may pass before stored counts are brought back into the range of an `f32`.
+const MAX_HALF_LIVES: f64 = 40.0;
+
+/// Forward decay (Cormode et al., 2009): instead of every count fading, later events weigh more.
+///
+/// Stored counts therefore only grow, their order does not change with time, and late events need no
+/// special care.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Decay {
+    half_lives: [f64; 6],
+    /// An event at this time weighs one.
+    landmark: Timestamp,
+}
+
+impl Decay {
+    pub fn new(half_lives: [f64; 6]) -> Self {
+        Self { half_lives, landmark: Timestamp::MIN }
+    }
+
+    /// What an event at `time` adds to a stored count.
+    pub fn weights(&self, time: Timestamp) -> Scales {
+        self.doublings(time.seconds_since(self.landmark))
+    }
+
+    /// What turns a stored count into its value at `now`.
+    pub fn factors(&self, now: Timestamp) -> Scales {
+        self.doublings(self.landmark.seconds_since(now))
+    }
+
+    /// Moves the landmark if an event at `time` needs that, and then returns the factors for every stored count.
+    pub fn make_room(&mut self, time: Timestamp) -> Option<Scales> {
+        let shortest = self.half_lives.iter().copied().fold(f64::INFINITY, f64::min);
+        (time.seconds_since(self.landmark) > MAX_HALF_LIVES * shortest).then(|| {
+            let factors = self.factors(time);
+            self.landmark = time;
+            factors
+        })
+    }
+
+    fn doublings(&self, seconds: f64) -> Scales {
+        self.half_lives.map(|half_life| match (seconds / half_life) as f32 {
+            ..-100.0 => 0.0,
+            doublings => doublings.exp2(),
+        })
+    }
+}
+
+pub(crate) fn product(a: &Scales, b: &Scales) -> Scales {
+    std::array::from_fn(|scale| a[scale] * b[scale])
+}
+
+/// Applies the factors from [`Decay::make_room`]. What has all but vanished goes, as subnormal numbers are slow.
+pub(super) fn rescale(counts: &mut Scales, factors: &Scales) {
+    *counts = product(counts, factors).map(|count| if count < 1e-12 { 0.0 } else { count });
+}

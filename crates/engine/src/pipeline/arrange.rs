@@ -1,0 +1,158 @@
+//! Arranging: from scored candidates to a page.
+
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
+use newsvane_text::Term;
+
+use super::Query;
+use super::score::Scored;
+use crate::catalogue::Slot;
+use crate::crowd::scale;
+use crate::math::DAY;
+use crate::{Cursor, ReasonCode};
+
+/// What each item already on the page costs another from the same source, in log-odds.
+const SAME_SOURCE: f32 = 0.25;
+/// The same for an interest, once it has had its due.
+const SAME_INTEREST: f32 = 0.1;
+const DUE_OF_AN_INTEREST: usize = 3;
+/// An article with fewer reads and showings than this is unexplored.
+const EXPLORED: f32 = 3.0;
+
+/// A candidate that has a place on the page.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Placed {
+    pub candidate: usize,
+    pub score: f32,
+    /// Set if a rule gave it the place, not its score.
+    pub rule: Option<ReasonCode>,
+}
+
+impl Placed {
+    pub fn by_score(scored: &Scored<'_>, candidate: usize) -> Self {
+        Self { candidate, score: scored.scores[candidate], rule: None }
+    }
+}
+
+pub(super) fn arrange(query: &Query<'_>, scored: &Scored<'_>) -> Vec<Placed> {
+    let mut order = scored.order(query);
+    let mut page = if query.is_blend() {
+        fold_stories(query, scored, &mut order);
+        let mut page = spread(query, scored, &mut order);
+        explore(query, scored, &order, &mut page);
+        page
+    } else {
+        order.iter().take(query.request.count).map(|&candidate| Placed::by_score(scored, candidate)).collect()
+    };
+    pin(query, scored, &mut page);
+    page
+}
+
+/// Keeps the best article of each story.
+fn fold_stories(query: &Query<'_>, scored: &Scored<'_>, order: &mut Vec<usize>) {
+    let mut stories = foldhash::HashSet::default();
+    order.retain(|&candidate| {
+        query.catalogue[scored.slots[candidate]].story.is_none_or(|story| stories.insert(story))
+    });
+}
+
+/// Takes a page from `order`, each time the best after what its source and its interest have had.
+fn spread(query: &Query<'_>, scored: &Scored<'_>, order: &mut Vec<usize>) -> Vec<Placed> {
+    type Kind = (Option<Term>, Option<usize>);
+    let settings = &query.engine.settings;
+    let mut kinds: Vec<Option<Kind>> = vec![None; scored.slots.len()];
+    let mut kind_of = |candidate: usize| {
+        *kinds[candidate].get_or_insert_with(|| {
+            let entry = &query.catalogue[scored.slots[candidate]];
+            let interest = query
+                .taste
+                .interests()
+                .best_match(&entry.vector)
+                .filter(|best| best.cosine >= settings.mtt.t_min);
+            (entry.source, interest.map(|best| best.place))
+        })
+    };
+    let (mut page, mut taken): (Vec<Placed>, Vec<Kind>) = Default::default();
+    while page.len() < query.request.count && !order.is_empty() {
+        let mut leader = (0, f32::NEG_INFINITY);
+        for (place, &candidate) in order.iter().enumerate() {
+            if scored.scores[candidate] <= leader.1 {
+                break;
+            }
+            let (source, interest) = kind_of(candidate);
+            let of_source = taken.iter().filter(|kind| source.is_some() && kind.0 == source).count();
+            let of_interest = taken.iter().filter(|kind| interest.is_some() && kind.1 == interest).count();
+            let cost = SAME_SOURCE * of_source as f32
+                + SAME_INTEREST * (of_interest + 1).saturating_sub(DUE_OF_AN_INTEREST) as f32;
+            let score = scored.scores[candidate] - settings.blend.spread * cost;
+            if score > leader.1 {
+                leader = (place, score);
+            }
+        }
+        let candidate = order.remove(leader.0);
+        taken.push(kind_of(candidate));
+        page.push(Placed { candidate, score: leader.1, rule: None });
+    }
+    page
+}
+
+/// Now and then gives the last place to the best new article that few have seen, unless the page has one.
+fn explore(query: &Query<'_>, scored: &Scored<'_>, rest: &[usize], page: &mut [Placed]) {
+    let (engine, taste) = (query.engine, &query.taste);
+    let is_unexplored = |candidate: usize| query.is_unexplored(scored.slots[candidate]);
+    // The same until something happens, so that asking twice gives the same list.
+    let lot = FixedState::with_seed(engine.settings.seed).hash_one((taste.key, engine.clock)) as f32
+        / u64::MAX as f32;
+    if lot < engine.settings.blend.explore
+        && !page.iter().any(|placed| is_unexplored(placed.candidate))
+        && let [_, _, _, .., last] = page
+        && let Some(&candidate) = rest.iter().find(|&&candidate| is_unexplored(candidate))
+    {
+        *last = Placed {
+            candidate,
+            score: scored.scores[candidate].min(last.score),
+            rule: Some(ReasonCode::Explore),
+        };
+    }
+}
+
+/// Moves the editors' pins to their positions, if those are on this page.
+fn pin(query: &Query<'_>, scored: &Scored<'_>, page: &mut Vec<Placed>) {
+    let key = |candidate: usize| query.key(scored.slots[candidate]);
+    let candidate_of = |slot| scored.slots.iter().position(|&candidate| candidate == slot);
+    let mut pins: Vec<_> =
+        query.pins().filter_map(|(slot, place)| Some((place, candidate_of(slot)?))).collect();
+    pins.sort_unstable_by_key(|&(place, candidate)| (key(candidate), place));
+    pins.dedup_by_key(|&mut (_, candidate)| key(candidate));
+    pins.sort_unstable();
+    page.retain(|placed| pins.iter().all(|&(_, candidate)| key(candidate) != key(placed.candidate)));
+    for (place, candidate) in pins {
+        page.insert(
+            place.min(page.len()),
+            Placed { rule: Some(ReasonCode::Editors), ..Placed::by_score(scored, candidate) },
+        );
+    }
+    page.truncate(query.request.count);
+}
+
+impl Query<'_> {
+    /// Whether an article is new, and neither this reader nor more than a few others have seen it.
+    pub(super) fn is_unexplored(&self, slot: Slot) -> bool {
+        let tally = self.engine.crowd.tallies.of(slot);
+        let exposure = (tally.reads[scale::WEEK] + tally.showings[scale::WEEK]) * self.fading[scale::WEEK];
+        exposure < EXPLORED
+            && self.since(self.catalogue[slot].date) < DAY as f32
+            && self.taste.reader.contact(slot).is_none()
+    }
+
+    /// The pins that have not lapsed and that fall on this page, with their places on it.
+    fn pins(&self) -> impl Iterator<Item = (Slot, usize)> {
+        let served = self.request.cursor.as_ref().map_or(0, Cursor::served);
+        self.catalogue.promotions().filter_map(move |(slot, curation)| {
+            let pin = curation.pin.filter(|pin| self.request.now < pin.until)?;
+            let place = usize::from(pin.position).saturating_sub(1 + served);
+            (place < self.request.count).then_some((slot, place))
+        })
+    }
+}

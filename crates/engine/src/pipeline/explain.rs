@@ -1,0 +1,144 @@
+//! Explaining: each item says why it is there, and says only what the evidence bears out.
+
+use newsvane_text::Term;
+
+use super::Query;
+use crate::catalogue::Slot;
+use crate::crowd::scale;
+use crate::math::{DAY, best};
+use crate::taste::{Interests, Leanings, VectorSet, profile};
+use crate::{Contribution, Method, Reason, ReasonCode, Signal};
+
+const WORDS_IN_A_REASON: usize = 3;
+/// Below this cosine, two texts have no more in common than chance gives.
+const SIMILAR: f32 = 0.1;
+/// It takes more than one reader to make a trend.
+const CROWD: f32 = 1.5;
+
+impl Query<'_> {
+    /// The reason for an item: for `blend`, that of the signal that added most and has something to show for it.
+    pub(super) fn reason(&self, slot: Slot, contributions: &[Contribution]) -> Reason {
+        let own = match self.request.method {
+            _ if self.boosts().any(|(boosted, factor)| boosted == slot && factor > 1.0) => {
+                Some(ReasonCode::Editors.into())
+            }
+            Method::Blend => {
+                let helping = contributions.iter().take_while(|contribution| contribution.value > 0.0);
+                helping.into_iter().find_map(|contribution| self.reason_of(contribution.signal, slot))
+            }
+            Method::Mtt => self.tracked(self.taste.interests(), slot),
+            Method::MttStatic => self.tracked(self.taste.static_interests(), slot),
+            Method::Rocchio => self.shared_words(self.taste.rocchio(), 0, slot),
+            Method::Lda => self.topic(slot, 0.0),
+            Method::LdaCf => self
+                .votes()
+                .contains_key(&slot)
+                .then(|| self.topic(slot, 0.3).unwrap_or(ReasonCode::Neighbours.into())),
+            Method::CoRead => self.co_read(slot),
+            Method::Trending => None,
+            Method::Newest => Some(self.novelty(slot).unwrap_or(ReasonCode::More.into())),
+        };
+        own.or_else(|| self.popularity(slot, 0.0))
+            .or_else(|| self.novelty(slot))
+            .unwrap_or(ReasonCode::More.into())
+    }
+
+    fn reason_of(&self, signal: Signal, slot: Slot) -> Option<Reason> {
+        let (entry, habits) = (&self.catalogue[slot], self.taste.habits());
+        let article = entry.article.as_ref()?;
+        match signal {
+            Signal::Trending => self.popularity(slot, CROWD),
+            Signal::ClickRate => {
+                let picks = self.engine.crowd.tallies.of(slot).picks[scale::WEEK] * self.fading[scale::WEEK];
+                (picks >= CROWD).then(|| ReasonCode::OftenChosen.into())
+            }
+            Signal::Freshness => self.novelty(slot),
+            Signal::CoRead => self.co_read(slot),
+            Signal::Words => {
+                let like_last =
+                    self.taste.last_liked().and_then(|last| self.similar(last, slot, 2.0 * SIMILAR));
+                like_last.or_else(|| self.shared_words(self.taste.words(), profile::ALL_READS, slot))
+            }
+            Signal::Interests => self.tracked(self.taste.interests(), slot),
+            Signal::Personal => {
+                self.interest_in(self.taste.personal().shared(&entry.vector, WORDS_IN_A_REASON))
+            }
+            Signal::Topics => self
+                .topic(slot, 0.3)
+                .or_else(|| self.votes().contains_key(&slot).then(|| ReasonCode::Neighbours.into())),
+            Signal::Category => {
+                habit(ReasonCode::Category, &habits.categories[0], article.categories.first()?)
+            }
+            Signal::Source => habit(ReasonCode::Source, &habits.sources, article.source.as_ref()?),
+            Signal::Seen | Signal::Occasion => None,
+        }
+    }
+
+    pub(super) fn similar(&self, to: Slot, slot: Slot, least_cosine: f32) -> Option<Reason> {
+        let is_similar = self.catalogue[to].vector.cosine(&self.catalogue[slot].vector) > least_cosine;
+        is_similar.then(|| self.naming(ReasonCode::Similar, to))?
+    }
+
+    pub(super) fn co_read(&self, slot: Slot) -> Option<Reason> {
+        let link = self.linked().get(slot);
+        match self.taste.reader.trail().next() {
+            Some(last) if link.next() > 0.5 * link.score() => self.naming(ReasonCode::ReadNext, last.article),
+            _ => self.naming(ReasonCode::ReadTogether, link.anchor?.0),
+        }
+    }
+
+    /// A reason that names an article, unless that may not be shown.
+    fn naming(&self, code: ReasonCode, slot: Slot) -> Option<Reason> {
+        let article = self.catalogue[slot].shown_at(self.request.now)?;
+        Some(Reason::about(code, vec![article.title.as_deref().unwrap_or(&article.id).to_owned()]))
+    }
+
+    fn tracked(&self, interests: &Interests, slot: Slot) -> Option<Reason> {
+        let best = interests.best_match(&self.catalogue[slot].vector).filter(|best| best.score > 0.0)?;
+        self.shared_words(&interests.vectors, best.place, slot)
+    }
+
+    fn shared_words(&self, vectors: &VectorSet, place: usize, slot: Slot) -> Option<Reason> {
+        self.interest_in(vectors.shared(place, &self.catalogue[slot].vector, WORDS_IN_A_REASON))
+    }
+
+    fn interest_in(&self, terms: Vec<(Term, f32)>) -> Option<Reason> {
+        let words: Vec<String> = self.catalogue.forms(terms).collect();
+        (!words.is_empty()).then(|| Reason::about(ReasonCode::Interest, words))
+    }
+
+    /// Names the topic that the reader and the article share most, by the article's own words in it.
+    fn topic(&self, slot: Slot, least_fit: f32) -> Option<Reason> {
+        let (model, entry) = (self.engine.topics.model.as_ref()?, &self.catalogue[slot]);
+        let shares = self
+            .taste
+            .topic_interest()
+            .iter()
+            .zip(&model.of_article(entry).mix)
+            .map(|(ours, its)| ours * its);
+        let (topic, _) = best(shares.enumerate(), 1).pop().filter(|_| self.topic_fit(slot) > least_fit)?;
+        let own_words =
+            model.top_words(topic).iter().copied().filter(|&(term, _)| entry.vector.weight(term) > 0.0);
+        let words: Vec<String> = self.catalogue.forms(own_words).take(WORDS_IN_A_REASON).collect();
+        (!words.is_empty()).then(|| Reason::about(ReasonCode::Topic, words))
+    }
+
+    fn popularity(&self, slot: Slot, least_reads: f32) -> Option<Reason> {
+        let reads = self.reads(slot);
+        let is_current = self.request.now.seconds_since(self.moment) < DAY;
+        if is_current && reads[scale::HOUR] >= least_reads.max(0.5) {
+            Some(ReasonCode::Trending.into())
+        } else {
+            (reads[scale::WEEK] > least_reads).then(|| ReasonCode::Popular.into())
+        }
+    }
+
+    fn novelty(&self, slot: Slot) -> Option<Reason> {
+        (self.request.now.seconds_since(self.catalogue[slot].date) < 2.0 * DAY)
+            .then(|| ReasonCode::New.into())
+    }
+}
+
+fn habit(code: ReasonCode, leanings: &Leanings, name: &str) -> Option<Reason> {
+    (leanings.toward(Some(Term::of(name))).reads > 0.0).then(|| Reason::about(code, vec![name.to_owned()]))
+}

@@ -1,0 +1,19 @@
+//! How the crowd links an article to the reader's last reads.
+
+use super::{Columns, Group, Query, log};
+use crate::Signal;
+
+pub(super) const CO_READ: Group = Group {
+    signal: Signal::CoRead,
+    formula: &[0.2, 0.3, 0.4, 0.0, 0.1, 0.1, 0.0, 0.0, 0.0, 0.0, 0.2, 0.2],
+    fill: co_read,
+};
+
+fn co_read(query: &Query<'_>, columns: Columns<'_>) {
+    let linked = query.linked();
+    columns.fill::<12>(|slot| {
+        let link = linked.get(slot);
+        let shares = [link.from_last, link.from_earlier];
+        std::array::from_fn(|place| log(1_000.0 * shares.as_flattened()[place]))
+    });
+}

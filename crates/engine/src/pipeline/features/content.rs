@@ -1,0 +1,46 @@
+//! How close an article's words and topics are to the reader's.
+
+use super::{Columns, Group, Query, log};
+use crate::Signal;
+
+pub(super) const WORDS: Group = Group { signal: Signal::Words, formula: &[0.2, 0.4, 0.2, -0.2], fill: words };
+
+pub(super) const INTERESTS: Group =
+    Group { signal: Signal::Interests, formula: &[0.5, 0.0], fill: interests };
+
+pub(super) const PERSONAL: Group = Group { signal: Signal::Personal, formula: &[4.0], fill: personal };
+
+pub(super) const TOPICS: Group = Group { signal: Signal::Topics, formula: &[0.2, 0.2], fill: topics };
+
+/// Most cosines between texts are small, and the differences among small ones matter.
+fn closeness(cosine: f32) -> f32 {
+    2.0 * log(20.0 * cosine.max(0.0))
+}
+
+fn words(query: &Query<'_>, columns: Columns<'_>) {
+    let profiles = query.taste.words();
+    columns.fill::<4>(|slot| {
+        let cosines = profiles.cosines(&query.catalogue[slot].vector);
+        std::array::from_fn(|profile| closeness(cosines[profile]))
+    });
+}
+
+fn interests(query: &Query<'_>, columns: Columns<'_>) {
+    let interests = query.taste.interests();
+    columns.fill(|slot| {
+        let best = interests.best_match(&query.catalogue[slot].vector);
+        best.map_or([0.0; 2], |best| [closeness(2.0 * best.score), closeness(best.cosine)])
+    });
+}
+
+fn personal(query: &Query<'_>, columns: Columns<'_>) {
+    let model = query.taste.personal();
+    columns.fill(|slot| [2.0 * model.score(&query.catalogue[slot].vector)]);
+}
+
+fn topics(query: &Query<'_>, columns: Columns<'_>) {
+    let votes = query.votes();
+    columns.fill(|slot| {
+        [closeness(query.topic_fit(slot)), 2.0 * log(votes.get(&slot).copied().unwrap_or_default())]
+    });
+}

@@ -1,0 +1,118 @@
+//! What `blend` knows about each candidate, as numbers of about unit size.
+//!
+//! A group of features is a function that fills its columns, and their weights in the formula that scores
+//! until a ranker has been trained.
+
+mod co_read;
+mod content;
+mod crowd;
+mod leanings;
+mod timing;
+
+use newsvane_ranker::Table;
+
+use super::Query;
+use crate::Signal;
+use crate::catalogue::Slot;
+
+struct Group {
+    signal: Signal,
+    formula: &'static [f32],
+    fill: fn(&Query<'_>, Columns<'_>),
+}
+
+const GROUPS: [Group; 12] = [
+    crowd::TRENDING,
+    crowd::CLICK_RATE,
+    timing::FRESHNESS,
+    timing::SEEN,
+    timing::OCCASION,
+    co_read::CO_READ,
+    content::WORDS,
+    content::INTERESTS,
+    content::PERSONAL,
+    content::TOPICS,
+    leanings::CATEGORY,
+    leanings::SOURCE,
+];
+
+/// The number of features.
+pub(crate) const WIDTH: usize = {
+    let (mut width, mut group) = (0, 0);
+    while group < GROUPS.len() {
+        width += GROUPS[group].formula.len();
+        group += 1;
+    }
+    width
+};
+
+pub(crate) fn formula() -> Vec<f32> {
+    GROUPS.iter().flat_map(|group| group.formula).copied().collect()
+}
+
+pub(crate) fn table(query: &Query<'_>, slots: &[Slot]) -> Table {
+    Table::new(rows(query, slots), WIDTH)
+}
+
+/// A row of features for each article.
+pub(crate) fn rows(query: &Query<'_>, slots: &[Slot]) -> Vec<f32> {
+    let mut rows = vec![0.0; slots.len() * WIDTH];
+    for (group, span) in spans().filter(|(group, _)| query.uses(group.signal)) {
+        (group.fill)(query, Columns { rows: &mut rows, slots, span });
+    }
+    rows
+}
+
+/// Sums one number for each feature into one for each signal.
+pub(super) fn by_signal(row: &[f32]) -> impl Iterator<Item = (Signal, f32)> {
+    spans().map(|(group, span)| (group.signal, row[span].iter().sum()))
+}
+
+fn spans() -> impl Iterator<Item = (&'static Group, std::ops::Range<usize>)> {
+    GROUPS.iter().scan(0, |end, group| {
+        *end += group.formula.len();
+        Some((group, *end - group.formula.len()..*end))
+    })
+}
+
+/// One group's part of every row. Left alone, it is all zeros.
+struct Columns<'a> {
+    rows: &'a mut [f32],
+    slots: &'a [Slot],
+    span: std::ops::Range<usize>,
+}
+
+impl Columns<'_> {
+    fn fill<const N: usize>(self, mut features: impl FnMut(Slot) -> [f32; N]) {
+        debug_assert_eq!(self.span.len(), N, "a weight in the formula for each feature");
+        for (row, &slot) in self.rows.chunks_exact_mut(WIDTH).zip(self.slots) {
+            row[self.span.start..][..N].copy_from_slice(&features(slot));
+        }
+    }
+}
+
+/// `log8(1 + value)`, to within 0.003, for a value that is not negative. A list takes thousands of
+/// logarithms, so this reads the exponent and bends the mantissa instead of calling the library.
+fn log(value: f32) -> f32 {
+    let bits = (1.0 + value).to_bits();
+    let fraction = (bits & 0x007f_ffff) as i32 as f32 / 8_388_608.0;
+    (((bits >> 23) as i32 - 127) as f32 + fraction + 0.346 * fraction * (1.0 - fraction)) / 3.0
+}
+
+/// The same for a value of either sign.
+fn signed_log(value: f32) -> f32 {
+    log(value.abs()).copysign(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_logarithm_is_close_to_the_true_one() {
+        assert_eq!(log(0.0), 0.0);
+        for value in (0..400).map(|step| 1.07f32.powi(step) - 1.0) {
+            assert!((log(value) - (1.0 + value).log(8.0)).abs() < 0.003, "{value}");
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Articles that others are reading.
+
+use super::Candidates;
+use crate::Signal;
+use crate::crowd::scale;
+
+pub(super) fn trending(candidates: &mut Candidates<'_>) {
+    let (query, before) = (candidates.query, candidates.slots.len());
+    candidates.take(candidates.wanted, query.engine.crowd.tallies.leaders(scale::HOUR));
+    // The leaders may be too few after a narrow filter or many pages.
+    if candidates.slots.len() - before < query.request.count {
+        candidates.take_best(
+            candidates.wanted,
+            query.catalogue.index.newest_first().map(|slot| (slot, query.heat(slot))),
+        );
+    }
+}
+
+pub(super) fn trending_at_every_scale(candidates: &mut Candidates<'_>) {
+    if candidates.query.uses(Signal::Trending) {
+        for (scale, percent) in
+            [(scale::QUARTER_HOUR, 15), (scale::HOUR, 25), (scale::DAY, 20), (scale::WEEK, 5)]
+        {
+            candidates
+                .take(candidates.percent(percent), candidates.query.engine.crowd.tallies.leaders(scale));
+        }
+    }
+}
+
+pub(super) fn linked(candidates: &mut Candidates<'_>) {
+    if candidates.query.uses(Signal::CoRead) {
+        candidates.take_best(candidates.percent(40), candidates.query.linked().scores());
+    }
+}
+
+pub(super) fn all_linked(candidates: &mut Candidates<'_>) {
+    candidates.take_best(candidates.wanted, candidates.query.linked().scores());
+}
+
+/// What every method falls back on when it has too little to say.
+pub(super) fn fill(candidates: &mut Candidates<'_>) {
+    let tallies = &candidates.query.engine.crowd.tallies;
+    candidates.fill(tallies.leaders(scale::HOUR).chain(tallies.leaders(scale::WEEK)));
+}

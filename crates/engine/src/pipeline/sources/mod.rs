@@ -1,0 +1,126 @@
+//! Gathering: each source offers articles, best first, and the eligible ones become candidates.
+
+mod crowd;
+mod dates;
+mod topics;
+mod words;
+
+use foldhash::HashMap;
+
+use super::Query;
+use crate::Method;
+use crate::catalogue::Slot;
+use crate::math::bring_best_forward;
+
+type Source = fn(&mut Candidates<'_>);
+
+/// In order: a source that finds little leaves its room to those after it.
+fn sources(method: Method) -> &'static [Source] {
+    match method {
+        Method::Blend => &[
+            promoted,
+            crowd::trending_at_every_scale,
+            crowd::linked,
+            topics::neighbours_best,
+            dates::beside_last_read,
+            dates::newest_of_each_source,
+            dates::some_newest,
+            words::for_blend,
+        ],
+        Method::Mtt => &[promoted, words::mtt],
+        Method::MttStatic => &[promoted, words::mtt_static],
+        Method::Rocchio => &[promoted, words::rocchio],
+        Method::Lda => &[promoted, topics::closest],
+        Method::LdaCf => &[promoted, topics::neighbours_reads],
+        Method::Trending => &[promoted, crowd::trending],
+        Method::CoRead => &[promoted, crowd::all_linked],
+        Method::Newest => &[promoted, dates::newest],
+    }
+}
+
+/// The articles that a request's method will score. There are as many as it wants, if the catalogue has them.
+pub(crate) fn gather(query: &Query<'_>) -> Vec<Slot> {
+    let page = 2 * query.request.count;
+    let wanted = if query.is_blend() { page.max(query.engine.settings.blend.candidates) } else { page };
+    let mut candidates = Candidates::new(query, wanted);
+    sources(query.request.method).iter().for_each(|source| source(&mut candidates));
+    crowd::fill(&mut candidates);
+    candidates.fill(query.catalogue.index.newest_first());
+    candidates.slots
+}
+
+/// The articles that may be related to the last read.
+pub(super) fn gather_related(query: &Query<'_>, to: Slot) -> Vec<Slot> {
+    let mut candidates = Candidates::new(query, 2 * query.request.count.max(20));
+    crowd::all_linked(&mut candidates);
+    words::like(&mut candidates, to);
+    candidates.slots
+}
+
+fn promoted(candidates: &mut Candidates<'_>) {
+    candidates.take(usize::MAX, candidates.query.catalogue.promotions().map(|(slot, _)| slot));
+}
+
+struct Candidates<'a> {
+    query: &'a Query<'a>,
+    wanted: usize,
+    slots: Vec<Slot>,
+    /// Every article that has been offered, and whether it was eligible.
+    offered: HashMap<Slot, bool>,
+}
+
+impl<'a> Candidates<'a> {
+    fn new(query: &'a Query<'a>, wanted: usize) -> Self {
+        let room = wanted.min(query.catalogue.index.len());
+        Self {
+            query,
+            wanted,
+            slots: Vec::with_capacity(room),
+            offered: HashMap::with_capacity_and_hasher(2 * room, Default::default()),
+        }
+    }
+
+    /// A percentage of the candidates wanted.
+    fn percent(&self, percent: usize) -> usize {
+        self.wanted * percent / 100
+    }
+
+    fn room(&self) -> usize {
+        self.wanted.saturating_sub(self.slots.len())
+    }
+
+    /// Makes sure that the first `count` eligible articles are in, whichever source brought them.
+    fn take(&mut self, count: usize, articles: impl Iterator<Item = Slot>) {
+        articles.filter(|&slot| self.offer(slot)).take(count).for_each(drop);
+    }
+
+    /// The same, for articles that come with scores and in no order.
+    fn take_best(&mut self, count: usize, scored: impl IntoIterator<Item = (Slot, f32)>) {
+        let mut scored: Vec<_> = scored.into_iter().filter(|&(_, score)| score > 0.0).collect();
+        let (mut rest, mut missing, mut batch) = (scored.as_mut_slice(), count, count + 8);
+        // Most are eligible, so a few more than are wanted usually do; if not, go deeper.
+        while missing > 0 && !rest.is_empty() {
+            let front = bring_best_forward(rest, batch);
+            missing -= front.iter().filter(|&&(slot, _)| self.offer(slot)).take(missing).count();
+            let done = front.len();
+            (rest, batch) = (&mut rest[done..], 4 * batch);
+        }
+    }
+
+    /// Takes articles until there are as many candidates as are wanted.
+    fn fill(&mut self, mut articles: impl Iterator<Item = Slot>) {
+        while self.room() > 0
+            && let Some(slot) = articles.next()
+        {
+            self.offer(slot);
+        }
+    }
+
+    fn offer(&mut self, slot: Slot) -> bool {
+        *self.offered.entry(slot).or_insert_with(|| {
+            let is_eligible = self.query.may_recommend(slot);
+            self.slots.extend(is_eligible.then_some(slot));
+            is_eligible
+        })
+    }
+}

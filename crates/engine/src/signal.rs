@@ -1,0 +1,31 @@
+use serde::{Deserialize, Serialize};
+
+/// A group of `blend`'s features that tell of one thing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Signal {
+    /// How much the article is being read.
+    Trending,
+    /// How often it is shown, and chosen when it is.
+    ClickRate,
+    /// Its age, and whether it came after the reader's last visit.
+    Freshness,
+    /// How often it is read with or after the reader's last articles.
+    CoRead,
+    /// Whether this reader has been shown it or has read it.
+    Seen,
+    /// Its closeness in words to what the reader read last, has read before, and has passed over.
+    Words,
+    /// Its score by multiple topic tracking.
+    Interests,
+    /// Its score by the reader's own word model, which is fitted where there is no crowd.
+    Personal,
+    /// Its closeness to the reader's topic mix, and the votes of readers with a like mix.
+    Topics,
+    /// The reader's taste for its categories.
+    Category,
+    /// The reader's taste for its source.
+    Source,
+    /// The reader's visit and the site's traffic, which are the same for every article in a list.
+    Occasion,
+}

@@ -1,0 +1,48 @@
+use newsvane_records::{Keywords, Preferences, Timestamp};
+use newsvane_text::{Term, Vector};
+
+use crate::catalogue::{Catalogue, Entry};
+
+/// An article this close to a muted subject is about it.
+const MUTED_COSINE: f32 = 0.2;
+
+/// A reader's [`Preferences`], in the catalogue's terms.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Choices {
+    pub followed: Vec<(Vector, Timestamp)>,
+    muted: Vec<(Vector, Timestamp)>,
+    forgotten: Vec<(Vector, Timestamp)>,
+    muted_sources: Vec<Term>,
+}
+
+impl Choices {
+    pub fn new(preferences: &Preferences, catalogue: &Catalogue) -> Self {
+        let vectors =
+            |all: &[Keywords]| all.iter().map(|each| (catalogue.keywords(&each.words), each.time)).collect();
+        Self {
+            followed: vectors(&preferences.followed),
+            muted: vectors(&preferences.muted),
+            forgotten: vectors(&preferences.forgotten),
+            muted_sources: preferences.muted_sources.iter().map(|source| Term::of(source)).collect(),
+        }
+    }
+
+    /// Whether an article is from a muted source, or has a quarter of a muted subject's words or is close to it.
+    pub fn mutes(&self, entry: &Entry) -> bool {
+        let is_about = |(subject, _): &(Vector, Timestamp)| {
+            let shared = subject.iter().filter(|&&(term, _)| entry.mentions(term)).count();
+            shared >= subject.len().div_ceil(4).max(1) || subject.cosine(&entry.vector) >= MUTED_COSINE
+        };
+        entry.source.is_some_and(|source| self.muted_sources.contains(&source))
+            || self.muted.iter().any(is_about)
+    }
+
+    /// Whether feedback at `time` would have gone to an interest that the reader has muted, or deleted since.
+    pub fn disowns(&self, vector: &Vector, time: Timestamp, t_min: f32) -> bool {
+        let forgotten = self.forgotten.iter().filter(|&&(_, since)| time <= since);
+        self.muted
+            .iter()
+            .chain(forgotten)
+            .any(|(subject, _)| subject.cosine(vector) >= t_min.max(f32::EPSILON))
+    }
+}

@@ -1,0 +1,143 @@
+//! Multiple topic tracking (Chen Hong and Chen Wei, 2011, doi 10.3724/SP.J.1087.2011.02426).
+
+use newsvane_records::Timestamp;
+use newsvane_text::Vector;
+
+use super::{Feedback, VectorSet, Verdict};
+use crate::math::{DAY, halved};
+use crate::settings::Mtt;
+
+/// A reader's several interests.
+#[derive(Clone, Debug)]
+pub(crate) struct Interests {
+    pub vectors: VectorSet,
+    /// By place in `vectors`. A dropped interest leaves its place to the next new one.
+    records: Vec<Option<Interest>>,
+    half_life: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Interest {
+    pub recommended: u32,
+    /// Of those recommended.
+    pub picked: u32,
+    /// The articles that it is made of.
+    pub reads: u32,
+    pub last_read: Timestamp,
+    /// Effect times decay, as of the reader's latest read. Later, every interest has lost the same share.
+    pub strength: f32,
+}
+
+/// The interest that scores an article highest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Match {
+    pub place: usize,
+    pub cosine: f32,
+    /// As of the reader's latest read.
+    pub score: f32,
+}
+
+impl Interest {
+    /// The share of its recommendations that were read, starting from a half.
+    pub fn effect(&self) -> f32 {
+        (self.picked + 1) as f32 / (self.recommended + 2) as f32
+    }
+}
+
+impl Interests {
+    /// Follows a reader's feedback, oldest first.
+    pub fn track<'a>(feedback: impl Iterator<Item = Feedback<'a>>, settings: &Mtt) -> Self {
+        let mut interests = Self {
+            vectors: VectorSet::default(),
+            records: Vec::new(),
+            half_life: settings.half_life_days * DAY,
+        };
+        feedback
+            .filter(|feedback| !feedback.vector.is_empty())
+            .for_each(|feedback| interests.learn(feedback, settings));
+        interests
+    }
+
+    /// Each interest with its place.
+    pub fn iter(&self) -> impl Iterator<Item = (usize, &Interest)> {
+        self.records.iter().enumerate().filter_map(|(place, record)| Some((place, record.as_ref()?)))
+    }
+
+    pub fn best_match(&self, vector: &Vector) -> Option<Match> {
+        self.best_of(&self.vectors.cosines(vector))
+    }
+
+    /// What is left at `now` of a strength or a score.
+    pub fn decay_since_last_read(&self, now: Timestamp) -> f32 {
+        // The floor keeps an old log's scores apart from zero, and so in order.
+        halved(now.seconds_since(self.last_read()), self.half_life).max(1e-20) as f32
+    }
+
+    fn learn(&mut self, Feedback { vector, time, verdict }: Feedback<'_>, settings: &Mtt) {
+        let cosines = self.vectors.cosines(vector);
+        if matches!(verdict, Verdict::Picked | Verdict::Skipped | Verdict::Disliked)
+            && let Some(credited) = self.best_of(&cosines).filter(|best| best.score > 0.0)
+            && let Some(interest) = &mut self.records[credited.place]
+        {
+            interest.recommended += 1;
+            interest.picked += u32::from(verdict.is_for());
+        }
+        let closest = self.iter().map(|(place, _)| place).max_by(|&a, &b| cosines[a].total_cmp(&cosines[b]));
+        match (closest.filter(|&place| cosines[place] >= settings.t_min), verdict.is_for()) {
+            (Some(place), true) => self.reinforce(place, verdict.strength(), vector, time),
+            (Some(place), false) => self.vectors.add(place, -settings.gamma * verdict.strength(), vector),
+            (None, true) => self.reinforce(self.vacant_place(), verdict.strength(), vector, time),
+            (None, false) => {}
+        }
+        self.weigh();
+        if self.iter().count() > settings.max_interests {
+            self.drop_weakest();
+        }
+    }
+
+    fn reinforce(&mut self, place: usize, factor: f32, vector: &Vector, time: Timestamp) {
+        self.vectors.add(place, factor, vector);
+        self.records.resize(self.records.len().max(place + 1), None);
+        let interest = self.records[place].get_or_insert(Interest {
+            recommended: 0,
+            picked: 0,
+            reads: 0,
+            last_read: time,
+            strength: 0.0,
+        });
+        interest.reads += 1;
+        interest.last_read = time;
+    }
+
+    fn weigh(&mut self) {
+        let (now, half_life) = (self.last_read(), self.half_life);
+        for interest in self.records.iter_mut().flatten() {
+            interest.strength =
+                interest.effect() * ((interest.last_read.seconds_since(now) / half_life) as f32).exp2();
+        }
+    }
+
+    fn drop_weakest(&mut self) {
+        if let Some((place, _)) = self.iter().min_by(|a, b| a.1.strength.total_cmp(&b.1.strength)) {
+            self.records[place] = None;
+            self.vectors.clear(place);
+        }
+    }
+
+    fn best_of(&self, cosines: &[f32]) -> Option<Match> {
+        let matches = self.iter().map(|(place, interest)| Match {
+            place,
+            cosine: cosines[place],
+            score: cosines[place] * interest.strength,
+        });
+        matches.max_by(|a, b| a.score.total_cmp(&b.score))
+    }
+
+    fn vacant_place(&self) -> usize {
+        self.records.iter().position(Option::is_none).unwrap_or(self.records.len())
+    }
+
+    fn last_read(&self) -> Timestamp {
+        self.iter().map(|(_, interest)| interest.last_read).max().unwrap_or(Timestamp::MIN)
+    }
+}

@@ -1,0 +1,89 @@
+//! A word model of one reader, for when there is no crowd to learn from.
+
+use foldhash::HashMap;
+use newsvane_text::{Term, Vector};
+
+use super::Feedback;
+use crate::math::best;
+
+const PASSES: usize = 8;
+/// How dearly a mistake on one of the reader's own verdicts is paid for, against the size of the weights.
+const COST: f32 = 1.0;
+/// An article that the reader never met is only probably of no interest.
+const UNMET_COST: f32 = 0.1;
+/// The size of the constant feature that carries the bias.
+const BIAS: f32 = 0.3;
+
+/// A linear support vector machine on words, fitted by dual coordinate descent (Hsieh et al., 2008).
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Personal {
+    weights: HashMap<Term, f32>,
+}
+
+struct Case {
+    terms: Vec<(u32, f32)>,
+    sign: f32,
+    /// One over twice the cost.
+    slack: f32,
+    alpha: f32,
+}
+
+impl Personal {
+    pub fn fit<'a>(
+        feedback: impl DoubleEndedIterator<Item = Feedback<'a>>,
+        unmet: impl Iterator<Item = &'a Vector>,
+    ) -> Self {
+        let mut places: HashMap<Term, u32> = HashMap::default();
+        let mut case = |vector: &Vector, is_for: bool, cost: f32| {
+            let mut place = |term| {
+                let next = places.len() as u32;
+                *places.entry(term).or_insert(next)
+            };
+            let terms = vector.iter().map(|&(term, weight)| (place(term), weight)).collect();
+            Case { terms, sign: if is_for { 1.0 } else { -1.0 }, slack: 0.5 / cost, alpha: 0.0 }
+        };
+        let mut cases: Vec<Case> = unmet.map(|vector| case(vector, false, UNMET_COST)).collect();
+        let verdicts = feedback.rev().filter(|each| !each.vector.is_empty());
+        cases.extend(
+            verdicts.map(|each| case(each.vector, each.verdict.is_for(), COST * each.verdict.strength())),
+        );
+
+        let (mut weights, mut bias) = (vec![0.0; places.len()], 0.0);
+        // A stride that is prime to the count visits every case, with reads and skips mixed.
+        let stride =
+            [7_919, 7_907].into_iter().find(|stride| !cases.len().is_multiple_of(*stride)).unwrap_or(1);
+        for turn in 0..PASSES * cases.len() {
+            let place = turn * stride % cases.len();
+            let case = &mut cases[place];
+            let score = case.terms.iter().map(|&(place, value)| weights[place as usize] * value).sum::<f32>()
+                + bias * BIAS;
+            let slope = case.sign * score - 1.0 + case.slack * case.alpha;
+            let step = (-slope / (1.0 + BIAS * BIAS + case.slack)).max(-case.alpha);
+            case.alpha += step;
+            case.terms.iter().for_each(|&(place, value)| weights[place as usize] += step * case.sign * value);
+            bias += step * case.sign * BIAS;
+        }
+        Self { weights: places.into_iter().map(|(term, place)| (term, weights[place as usize])).collect() }
+    }
+
+    pub fn score(&self, vector: &Vector) -> f32 {
+        self.products(vector).map(|(_, product)| product).sum()
+    }
+
+    /// The terms that speak most for any article.
+    pub fn heaviest(&self, most: usize) -> Vec<(Term, f32)> {
+        best(
+            self.weights.iter().map(|(&term, &weight)| (term, weight)).filter(|&(_, weight)| weight > 0.0),
+            most,
+        )
+    }
+
+    /// The terms that speak most for this article.
+    pub fn shared(&self, vector: &Vector, most: usize) -> Vec<(Term, f32)> {
+        best(self.products(vector).filter(|&(_, product)| product > 0.0), most)
+    }
+
+    fn products(&self, vector: &Vector) -> impl Iterator<Item = (Term, f32)> {
+        vector.iter().filter_map(|&(term, weight)| Some((term, weight * self.weights.get(&term)?)))
+    }
+}
