@@ -11,7 +11,7 @@ pub struct Files {
     pub paths: Vec<PathBuf>,
     /// The layout of the files: a log, or a public data set by its name
     #[arg(long, default_value_t, help_heading = HEADING)]
-    format: Format,
+    pub format: Format,
     /// The files' own names for fields, such as reader=user_id,time=click_timestamp
     #[arg(long, value_name = "FIELD=COLUMN,...", help_heading = HEADING)]
     map: Option<ColumnMap>,
@@ -20,7 +20,7 @@ pub struct Files {
     timezone: Option<Zone>,
     /// The encoding of text that is not UTF-8, such as gbk
     #[arg(long, value_name = "NAME", help_heading = HEADING)]
-    encoding: Option<Encoding>,
+    pub encoding: Option<Encoding>,
     /// How to read a date such as 03/08/2014
     #[arg(long, value_name = "dmy|mdy", help_heading = HEADING)]
     date_order: Option<DateOrder>,
