@@ -42,6 +42,11 @@ impl Corpus {
         self.vocabulary
     }
 
+    /// Each document's words, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u32]> {
+        self.spans().map(|span| &self.words[span])
+    }
+
     /// Every token's word, document after document.
     pub(crate) fn words(&self) -> &[u32] {
         &self.words

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::Corpus;
 
 const TOPICS: RangeInclusive<usize> = 1..=10_000;
-const THREADS: RangeInclusive<usize> = 1..=256;
+const THREADS: RangeInclusive<usize> = 1..=Parameters::MAX_THREADS;
 /// Within this range no product of priors and counts leaves the normal range of `f32`.
 const PRIOR: RangeInclusive<f32> = 1e-6..=1e6;
 const MAX_TOKENS: usize = i32::MAX as usize;
@@ -61,6 +61,9 @@ pub enum InvalidParameters {
 }
 
 impl Parameters {
+    /// The most threads that a fit may ask for.
+    pub const MAX_THREADS: usize = 256;
+
     /// Checks all that can be checked without a corpus, for callers that want to fail before loading one.
     pub fn check(&self) -> Result<(), InvalidParameters> {
         if !TOPICS.contains(&self.topics) {
