@@ -44,3 +44,28 @@ impl Verdict {
         if matches!(self, Self::Liked | Self::Disliked) { 2.0 } else { 1.0 }
     }
 }
+
+#[cfg(test)]
+pub(super) mod tests {
+    use newsvane_text::Term;
+
+    use super::*;
+
+    /// A unit vector from text such as `oil:3 gas:4`.
+    pub fn vector(weights: &str) -> Vector {
+        let weight = |text: &str| {
+            let (stem, weight) = text.split_once(':').unwrap_or((text, "1"));
+            (Term::of(stem), weight.parse().unwrap())
+        };
+        Vector::of_heaviest(weights.split(' ').map(weight).collect(), usize::MAX)
+    }
+
+    pub fn on_day(vector: &Vector, day: i64, verdict: Verdict) -> Feedback<'_> {
+        Feedback { vector, time: Timestamp::from_seconds(day * 86_400), verdict }
+    }
+
+    #[track_caller]
+    pub fn assert_near(got: f32, expected: f32) {
+        assert!((got - expected).abs() < 1e-5, "{got} is not {expected}");
+    }
+}

@@ -141,3 +141,95 @@ impl Interests {
         self.iter().map(|(_, interest)| interest.last_read).max().unwrap_or(Timestamp::MIN)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::feedback::tests::{assert_near, on_day, vector};
+    use super::*;
+
+    fn track(history: &[(&Vector, i64, Verdict)], settings: Mtt) -> Interests {
+        Interests::track(
+            history.iter().map(|&(vector, day, verdict)| on_day(vector, day, verdict)),
+            &settings,
+        )
+    }
+
+    #[test]
+    fn a_read_joins_the_closest_interest_or_starts_one() {
+        let (oil, oil_gas, chess) = (vector("oil"), vector("oil:3 gas:4"), vector("chess"));
+        let interests =
+            track(&[&oil, &chess, &oil_gas].map(|read| (read, 0, Verdict::Found)), Mtt::default());
+        assert_eq!(interests.iter().map(|(_, interest)| interest.reads).collect::<Vec<_>>(), [2, 1]);
+        // p = (1, 0) + (0.6, 0.8), and a new interest's effect is a half.
+        let best = interests.best_match(&vector("gas")).unwrap();
+        assert_near(best.cosine, 0.8 / 1.6f32.hypot(0.8));
+        assert_near(best.score, 0.5 * best.cosine);
+    }
+
+    #[test]
+    fn a_read_below_t_min_starts_an_interest() {
+        let (oil, oil_gas) = (vector("oil"), vector("oil:3 gas:4"));
+        let history = [&oil, &oil_gas].map(|read| (read, 0, Verdict::Found));
+        assert_eq!(track(&history, Mtt { t_min: 0.61, ..Mtt::default() }).iter().count(), 2);
+        assert_eq!(track(&history, Mtt { t_min: 0.59, ..Mtt::default() }).iter().count(), 1);
+    }
+
+    #[test]
+    fn a_skip_subtracts_gamma_times_the_article_and_a_dislike_twice_that() {
+        let (oil, oil_gas) = (vector("oil"), vector("oil:3 gas:4"));
+        for (verdict, p) in [(Verdict::Skipped, (0.7f32, -0.4)), (Verdict::Disliked, (0.4, -0.8))] {
+            let interests = track(&[(&oil, 0, Verdict::Found), (&oil_gas, 0, verdict)], Mtt::default());
+            assert_near(interests.best_match(&oil).unwrap().score, p.0 / p.0.hypot(p.1) / 3.0);
+        }
+    }
+
+    #[test]
+    fn a_skip_far_from_every_interest_changes_nothing() {
+        let (oil, chess) = (vector("oil"), vector("chess"));
+        let interests = track(&[(&oil, 0, Verdict::Found), (&chess, 0, Verdict::Skipped)], Mtt::default());
+        assert_eq!(interests.iter().count(), 1);
+        assert_near(interests.best_match(&oil).unwrap().score, 0.5);
+    }
+
+    #[test]
+    fn effect_is_reads_plus_one_over_recommendations_plus_two() {
+        let oil = vector("oil");
+        let verdicts = [Verdict::Found, Verdict::Picked, Verdict::Picked, Verdict::Skipped];
+        let interests = track(&verdicts.map(|verdict| (&oil, 0, verdict)), Mtt::default());
+        assert_near(interests.best_match(&oil).unwrap().score, 3.0 / 5.0);
+    }
+
+    #[test]
+    fn the_interest_that_scores_highest_is_credited_though_another_is_closer() {
+        let (oil, gas, both) = (vector("oil"), vector("gas"), vector("oil:4 gas:3"));
+        let history = [(&oil, 0, Verdict::Found), (&gas, 90, Verdict::Found), (&both, 90, Verdict::Picked)];
+        let interests = track(&history, Mtt::default());
+        let counts: Vec<_> =
+            interests.iter().map(|(_, interest)| (interest.picked, interest.reads)).collect();
+        assert_eq!(counts, [(0, 2), (1, 1)]);
+    }
+
+    #[test]
+    fn an_interest_halves_with_each_half_life_since_its_last_read() {
+        let (oil, chess) = (vector("oil"), vector("chess"));
+        let interests = track(&[(&oil, 0, Verdict::Found), (&chess, 90, Verdict::Found)], Mtt::default());
+        let decay = interests.decay_since_last_read(Timestamp::from_seconds(180 * 86_400));
+        assert_near(interests.best_match(&oil).unwrap().score * decay, 0.5 * 0.25);
+        assert_near(interests.best_match(&chess).unwrap().score * decay, 0.5 * 0.5);
+    }
+
+    #[test]
+    fn one_interest_too_many_drops_the_lowest_effect_times_decay() {
+        let (oil, chess, opera) = (vector("oil"), vector("chess"), vector("opera"));
+        let history = [
+            (&oil, 0, Verdict::Found),
+            (&chess, 1, Verdict::Found),
+            (&chess, 1, Verdict::Skipped),
+            (&opera, 2, Verdict::Found),
+        ];
+        let interests = track(&history, Mtt { max_interests: 2, ..Mtt::default() });
+        let is_kept =
+            [&oil, &chess, &opera].map(|subject| interests.best_match(subject).unwrap().score > 0.0);
+        assert_eq!(is_kept, [true, false, true]);
+    }
+}

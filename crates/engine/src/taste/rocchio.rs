@@ -18,3 +18,24 @@ pub(crate) fn rocchio<'a>(feedback: impl Iterator<Item = Feedback<'a>> + Clone, 
     }
     profile
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::Verdict;
+    use super::super::feedback::tests::{assert_near, on_day, vector};
+    use super::*;
+
+    #[test]
+    fn the_profile_is_the_mean_read_less_gamma_times_the_mean_skip() {
+        let (oil, gas, chess) = (vector("oil"), vector("gas"), vector("chess"));
+        let history = [
+            on_day(&oil, 0, Verdict::Found),
+            on_day(&gas, 0, Verdict::Picked),
+            on_day(&chess, 0, Verdict::Skipped),
+        ];
+        // (0.5, 0.5, -0.5)
+        let profile = rocchio(history.into_iter(), 0.5);
+        assert_near(profile.cosines(&oil)[0], 1.0 / 3f32.sqrt());
+        assert_near(profile.cosines(&chess)[0], -1.0 / 3f32.sqrt());
+    }
+}

@@ -1,0 +1,12 @@
+//! The engine through its public interface.
+#![allow(clippy::unwrap_used)]
+
+mod arranging;
+mod contract;
+mod crowd;
+mod interests;
+mod learning;
+mod memory;
+mod paging;
+mod site;
+mod topics;
