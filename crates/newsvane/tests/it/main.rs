@@ -1,6 +1,7 @@
 //! Tests of the real binary.
 
 mod arguments;
+mod evaluate;
 mod topics;
 
 use std::process::{Command, Output};

@@ -1,0 +1,78 @@
+//! An engine that is fed from a log.
+
+use newsvane_engine::{Engine, List, Method, Settings};
+use newsvane_records::{Article, DatedArticle, Event, Timestamp};
+
+use crate::Log;
+use crate::log::ArticleNumber;
+
+/// The most articles that are put at once, as over HTTP.
+const ARTICLE_BATCH: usize = 1000;
+
+/// Does for an engine what the server and its store do, with a log in the store's place.
+pub(crate) struct Driver<'a> {
+    pub engine: Engine,
+    log: &'a Log,
+    /// The date of each article that has been revealed.
+    dates: Vec<Option<Timestamp>>,
+    /// Revealed, but not yet put.
+    waiting: Vec<ArticleNumber>,
+}
+
+impl<'a> Driver<'a> {
+    pub fn new(log: &'a Log, settings: &Settings, methods: &[Method]) -> Self {
+        let mut engine = Engine::new(settings.clone());
+        engine.fit_only_for(methods);
+        Self { engine, log, dates: vec![None; log.articles.len()], waiting: Vec::new() }
+    }
+
+    /// Makes an article known, unless it is already. One that is read before its date dates from `now`.
+    pub fn reveal(&mut self, article: ArticleNumber, now: Timestamp) {
+        self.dates[article as usize].get_or_insert_with(|| {
+            self.waiting.push(article);
+            self.log.article(article).published.map_or(now, |published| published.min(now))
+        });
+    }
+
+    pub fn date(&self, article: ArticleNumber) -> Option<Timestamp> {
+        self.dates[article as usize]
+    }
+
+    /// Puts the articles that were revealed since the last time.
+    pub fn put_revealed(&mut self) {
+        let waiting = std::mem::take(&mut self.waiting);
+        self.put(&waiting);
+    }
+
+    /// Puts again those of `articles` that have left the engine's bounded memory.
+    pub fn restore(&mut self, articles: impl IntoIterator<Item = ArticleNumber>) {
+        let lacks = |&article: &ArticleNumber| self.engine.lacks_article(&self.log.article(article).id);
+        let mut lacking: Vec<_> = articles.into_iter().filter(lacks).collect();
+        lacking.sort_unstable();
+        lacking.dedup();
+        self.put(&lacking);
+    }
+
+    fn put(&mut self, articles: &[ArticleNumber]) {
+        for batch in articles.chunks(ARTICLE_BATCH) {
+            let dated = batch.iter().filter_map(|&number| {
+                let date = self.date(number)?;
+                let article = Article { published: Some(date), ..self.log.article(number).clone() };
+                Some(DatedArticle { article, first_seen: date })
+            });
+            self.engine.put_articles(dated.collect());
+        }
+    }
+
+    /// Applies events, and fits whatever falls due.
+    pub fn tell(&mut self, events: &[Event]) {
+        if !events.is_empty() {
+            self.engine.apply_in_step(events);
+        }
+    }
+
+    /// The articles of one of the engine's lists, best first.
+    pub fn articles_of(&self, list: &List) -> Vec<ArticleNumber> {
+        list.items.iter().filter_map(|item| self.log.number_of(&item.id)).collect()
+    }
+}

@@ -1,0 +1,73 @@
+use std::fs;
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::{fails, newsvane, succeeds};
+
+/// Made-up clicks with a publisher's own column names: six readers all read each hour's one story.
+fn clicks() -> TempDir {
+    let folder = TempDir::new().expect("a folder can be made");
+    let click = |n: u32| format!("user{},story{},{}\n", n % 6, n / 6, 1_700_000_000 + 600 * n);
+    let rows: String = (0..120).map(click).collect();
+    fs::write(folder.path().join("events.csv"), format!("user_id,item,at\n{rows}")).expect("it is writable");
+    folder
+}
+
+fn evaluate(folder: &TempDir, arguments: &str) -> Command {
+    let mut command = newsvane();
+    command.current_dir(folder).args([
+        "evaluate",
+        "events.csv",
+        "--map",
+        "reader=user_id,article=item,time=at",
+    ]);
+    command.args(arguments.split_whitespace());
+    command
+}
+
+#[test]
+fn a_log_alone_gives_a_comparison_and_a_page() {
+    let folder = clicks();
+    let printed = succeeds(&mut evaluate(&folder, "--report report.html"));
+    for expected in ["next-read on events.csv", "the last quarter", "blend", "trending", "have no text"] {
+        assert!(printed.contains(expected), "{expected} is not in {printed}");
+    }
+    assert!(fs::read_to_string(folder.path().join("report.html")).unwrap().contains("Hit rate at 10"));
+}
+
+#[test]
+fn predictions_for_the_written_cases_join_the_json() {
+    let folder = clicks();
+    let options = "--protocol next-read --from 1700036000 --method trending";
+    succeeds(&mut evaluate(&folder, &format!("{options} --write-cases cases.jsonl")));
+    let cases = fs::read_to_string(folder.path().join("cases.jsonl")).unwrap().lines().count();
+    let guesses: String =
+        (0..cases).map(|case| format!("{{\"case\": {case}, \"articles\": [\"story19\"]}}\n")).collect();
+    fs::write(folder.path().join("guess.jsonl"), guesses).unwrap();
+
+    let printed = succeeds(&mut evaluate(&folder, &format!("{options} --predictions guess.jsonl --json")));
+    let figures: Value = serde_json::from_str(&printed).unwrap();
+    // Only the first of a story's six readers finds it not yet trending.
+    assert_eq!((&figures["trending"]["n"], &figures["trending"]["hit_at_10"]), (&60.into(), &0.8333.into()));
+    assert_eq!(figures["guess"]["hit_at_10"], 0.1);
+}
+
+#[test]
+fn mistakes_are_named() {
+    let folder = clicks();
+    for (arguments, complaint) in [
+        ("--protocol shown-list", "shown-list cannot apply to this log"),
+        ("--protocol next", "next-read"),
+        ("--set lda.topics", "NAME=VALUE"),
+        ("--sweep lda.topics=5,many", "many"),
+        ("--every 0", "--every"),
+        ("--report missing/report.html", "cannot create missing/report.html"),
+        ("--predictions missing.jsonl", "missing.jsonl"),
+    ] {
+        assert!(fails(&mut evaluate(&folder, arguments)).contains(complaint), "{arguments}");
+    }
+    fs::write(folder.path().join("events.csv"), "reader,article\na,1\n").unwrap();
+    assert!(fails(newsvane().arg("evaluate").arg(folder.path())).contains("have no time"));
+}
