@@ -18,6 +18,9 @@ pub struct Article {
     /// The full text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub body: Option<String>,
+    /// The full text with its markup, only for showing. Sanitise it first, as it is stored as it was sent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub body_html: Option<String>,
     /// Where to read it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
@@ -55,6 +58,7 @@ impl Article {
             title: None,
             summary: None,
             body: None,
+            body_html: None,
             url: None,
             image: None,
             source: None,

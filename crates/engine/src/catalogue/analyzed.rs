@@ -22,6 +22,7 @@ impl Analyzed {
 
     fn new(mut dated: DatedArticle) -> Self {
         let body = dated.article.body.take();
+        dated.article.body_html = None;
         let article = &dated.article;
         let analyzer = Analyzer::new(article.language.as_deref());
         let mut bag = Bag::default();

@@ -43,6 +43,7 @@ impl<'a> Row<'a> {
             title: text(Field::Title)?,
             summary: text(Field::Summary)?,
             body: text(Field::Body)?,
+            body_html: text(Field::BodyHtml)?,
             url: text(Field::Url)?,
             image: text(Field::Image)?,
             source: text(Field::Source)?,

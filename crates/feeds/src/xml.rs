@@ -1,0 +1,234 @@
+//! XML as sites really write it. Stray `&` and `<`, HTML's entities and unclosed tags are repaired.
+//! A document's own entities are never expanded.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use html_escape::{decode_html_entities_to_string, encode_double_quoted_attribute, encode_text};
+use quick_xml::Reader;
+use quick_xml::events::{BytesStart, Event};
+
+use crate::Error;
+
+/// The deepest nesting, which bounds the recursion of whatever walks the tree.
+const DEPTH: usize = 200;
+
+/// HTML's elements that are never closed, and that no feed has for its own.
+const VOID: [&str; 4] = ["br", "hr", "img", "wbr"];
+
+/// The usual prefixes of namespaces, which a document is free to call otherwise.
+const PREFIXES: [(&str, &str); 6] = [
+    ("www.w3.org/2005/Atom", ""),
+    ("www.w3.org/1999/xhtml", ""),
+    ("purl.org/rss/1.0", ""),
+    ("purl.org/rss/1.0/modules/content", "content:"),
+    ("purl.org/dc/elements/1.1", "dc:"),
+    ("search.yahoo.com/mrss", "media:"),
+];
+
+/// An element. Its names are in lower case, with their usual prefixes.
+#[derive(Default)]
+pub(crate) struct Element {
+    pub name: String,
+    attributes: Vec<(String, String)>,
+    nodes: Vec<Node>,
+}
+
+enum Node {
+    Text(String),
+    Element(Element),
+}
+
+impl Element {
+    /// The root of a document, if it has one of these names.
+    pub fn parse(source: &str, roots: &[&str]) -> Result<Option<Self>, Error> {
+        let (mut tree, mut offset) = (Tree::default(), 0);
+        let mut reader = tolerant_reader(source);
+        loop {
+            let at = offset + reader.buffer_position() as usize;
+            let malformed = |problem: &str| Error::Malformed {
+                line: source.as_bytes()[..at].iter().filter(|&&byte| byte == b'\n').count() + 1,
+                problem: problem.into(),
+            };
+            if starts_with_stray_bracket(source.get(at..).unwrap_or_default()) {
+                tree.add_text("<");
+                offset = at + 1;
+                reader = tolerant_reader(&source[offset..]);
+                continue;
+            }
+            let (start, is_empty) = match reader.read_event() {
+                Ok(Event::Start(start)) => (start, false),
+                Ok(Event::Empty(start)) => (start, true),
+                Ok(Event::Eof) | Err(_) if tree.open.is_empty() => return Ok(None),
+                Ok(Event::Eof) => return Err(malformed("the document is cut short")),
+                Err(error) => return Err(malformed(&error.to_string())),
+                Ok(event) => match tree.take(event) {
+                    Some(root) => return Ok(Some(root)),
+                    None => continue,
+                },
+            };
+            let element = tree.element(&start);
+            if tree.open.is_empty() && !roots.contains(&element.name.as_str()) {
+                // A script's warnings may come before the root, but a web page is not a feed.
+                if element.name == "html" {
+                    return Ok(None);
+                }
+                continue;
+            }
+            if tree.open.len() == DEPTH {
+                return Err(malformed(&format!("elements are nested more than {DEPTH} deep")));
+            }
+            let is_empty = is_empty || VOID.contains(&element.name.as_str());
+            tree.open.push(element);
+            if is_empty && let Some(root) = tree.close(tree.open.len() - 1) {
+                return Ok(Some(root));
+            }
+        }
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        let (_, value) = self.attributes.iter().find(|(key, _)| key == name)?;
+        Some(value.trim()).filter(|value| !value.is_empty())
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        self.nodes.iter().filter_map(|node| match node {
+            Node::Element(child) => Some(child),
+            Node::Text(_) => None,
+        })
+    }
+
+    /// The children with any of these names, in the order of the names.
+    pub fn all<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = &'a Self> {
+        names.iter().flat_map(|name| self.children().filter(move |child| child.name == *name))
+    }
+
+    /// The first text in a child with one of these names.
+    pub fn text_of(&self, names: &[&str]) -> Option<String> {
+        self.all(names).map(Self::text).find(|text| !text.is_empty())
+    }
+
+    /// The content, with any tags as they were written.
+    pub fn text(&self) -> String {
+        let mut text = String::new();
+        self.write(&mut text, false);
+        text.trim().into()
+    }
+
+    /// The content as HTML, where its elements are the markup and its text is only text.
+    pub fn xhtml(&self) -> String {
+        let mut html = String::new();
+        self.write(&mut html, true);
+        html
+    }
+
+    fn write(&self, out: &mut String, escape: bool) {
+        for node in &self.nodes {
+            match node {
+                Node::Text(text) if escape => out.push_str(&encode_text(text)),
+                Node::Text(text) => out.push_str(text),
+                Node::Element(child) => {
+                    out.extend(["<", &child.name]);
+                    for (name, value) in &child.attributes {
+                        out.extend([" ", name, "=\"", &encode_double_quoted_attribute(value), "\""]);
+                    }
+                    out.push('>');
+                    if !VOID.contains(&child.name.as_str()) {
+                        child.write(out, escape);
+                        out.extend(["</", &child.name, ">"]);
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Tree {
+    open: Vec<Element>,
+    prefixes: HashMap<String, &'static str>,
+}
+
+impl Tree {
+    fn element(&mut self, start: &BytesStart) -> Element {
+        let mut attributes = Vec::new();
+        for attribute in start.html_attributes().with_checks(false).flatten() {
+            let (name, value) = (attribute.key.0.to_lowercase(), unescape(&attribute.value).into_owned());
+            let namespace = value.split_once("://").map(|(_, rest)| rest.trim_end_matches('/'));
+            if let Some(prefix) = name.strip_prefix("xmlns:")
+                && let Some((_, usual)) = PREFIXES.iter().find(|(known, _)| Some(*known) == namespace)
+            {
+                self.prefixes.insert(prefix.into(), usual);
+            }
+            attributes.push((name, value));
+        }
+        Element { name: self.name(start.name().0), attributes, nodes: Vec::new() }
+    }
+
+    fn name(&self, written: &str) -> String {
+        let name = written.trim().to_lowercase();
+        let usual =
+            name.split_once(':').and_then(|(prefix, local)| Some([self.prefixes.get(prefix)?, local]));
+        usual.map(|parts| parts.concat()).unwrap_or(name)
+    }
+
+    /// Takes anything but a start, and gives the root once that has ended.
+    fn take(&mut self, event: Event) -> Option<Element> {
+        match event {
+            Event::Text(text) => self.add_text(&unescape(&text)),
+            Event::GeneralRef(name) => self.add_text(&unescape(&format!("&{};", &*name))),
+            Event::CData(text) => self.add_text(&text),
+            Event::End(end) => {
+                let name = self.name(end.name().0);
+                return self.close(self.open.iter().rposition(|element| element.name == name)?);
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn add_text(&mut self, text: &str) {
+        let Some(parent) = self.open.last_mut() else { return };
+        match parent.nodes.last_mut() {
+            Some(Node::Text(earlier)) => earlier.push_str(text),
+            _ => parent.nodes.push(Node::Text(text.into())),
+        }
+    }
+
+    /// Ends the element at this depth with any left open inside it, and gives it if it is the root.
+    fn close(&mut self, depth: usize) -> Option<Element> {
+        while self.open.len() > depth {
+            let element = self.open.pop()?;
+            let Some(parent) = self.open.last_mut() else { return Some(element) };
+            parent.nodes.push(Node::Element(element));
+        }
+        None
+    }
+}
+
+fn tolerant_reader(source: &str) -> Reader<&[u8]> {
+    let mut reader = Reader::from_str(source);
+    let config = reader.config_mut();
+    (config.allow_dangling_amp, config.allow_unmatched_ends, config.check_end_names) = (true, true, false);
+    reader
+}
+
+fn starts_with_stray_bracket(text: &str) -> bool {
+    let opens_markup = |c: char| c.is_ascii_alphabetic() || "/!?_".contains(c);
+    text.strip_prefix('<').is_some_and(|rest| !rest.starts_with(opens_markup))
+}
+
+/// Replaces the references of XML and HTML, and leaves any other `&` as it is.
+pub(crate) fn unescape(text: &str) -> Cow<'_, str> {
+    if !text.contains('&') {
+        return text.into();
+    }
+    let (mut plain, mut rest) = (String::with_capacity(text.len()), text);
+    // One reference at a time, or a stray `&` would hide the next.
+    while let Some((next, _)) = rest.match_indices('&').find(|&(at, _)| at > 0) {
+        decode_html_entities_to_string(&rest[..next], &mut plain);
+        rest = &rest[next..];
+    }
+    decode_html_entities_to_string(rest, &mut plain);
+    plain.into()
+}
