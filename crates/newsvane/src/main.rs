@@ -1,8 +1,9 @@
 //! The `newsvane` command: it parses arguments and wires the libraries together.
-#![allow(dead_code)]
 
 mod commands;
+mod data;
 mod files;
+mod logs;
 mod progress;
 mod settings;
 mod table;
@@ -24,13 +25,12 @@ struct Cli {
     #[arg(long, global = true, env = "NEWSVANE_SETTINGS", value_name = "FILE")]
     settings: Option<PathBuf>,
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Command,
 }
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let Some(command) = cli.command else { return ExitCode::FAILURE };
-    match Settings::load(cli.settings.as_deref()).and_then(|settings| command.run(settings)) {
+    match Settings::load(cli.settings.as_deref()).and_then(|settings| cli.command.run(settings)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {

@@ -14,6 +14,11 @@ pub fn counter(label: &'static str) -> ProgressBar {
     styled(ProgressBar::no_length(), label, "{spinner} {msg} {human_pos}")
 }
 
+/// A sign of life, for work that reports nothing. It clears itself when dropped.
+pub fn spinner(label: &'static str) -> ProgressBar {
+    styled(ProgressBar::no_length(), label, "{spinner} {msg}")
+}
+
 fn styled(bar: ProgressBar, label: &'static str, template: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(template).expect("the templates above are valid");
     let bar = bar.with_style(style).with_message(label).with_finish(ProgressFinish::AndClear);

@@ -1,25 +1,72 @@
-//! The settings file.
+//! The settings file: the engine's tables, and four more for the service and the server.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
 use anyhow::Context;
 use serde::de::DeserializeOwned;
+use toml::{Table, Value};
 
-/// The tables of the settings file.
+/// Every setting, checked.
 #[derive(Default)]
-pub struct Settings(toml::Table);
+pub struct Settings {
+    pub service: newsvane_service::Settings,
+    pub server: newsvane_server::Settings,
+}
 
 impl Settings {
     /// Reads `path`, or gives the defaults if there is none.
     pub fn load(path: Option<&Path>) -> anyhow::Result<Self> {
         let Some(path) = path else { return Ok(Self::default()) };
-        let read = || anyhow::Ok(Self(fs::read_to_string(path)?.parse()?));
+        let read = || Self::from_tables(fs::read_to_string(path)?.parse()?);
         read().with_context(|| format!("cannot use the settings in {}", path.display()))
     }
 
-    /// The engine's tables.
-    pub fn engine<T: DeserializeOwned>(&self) -> anyhow::Result<T> {
-        Ok(self.0.clone().try_into()?)
+    fn from_tables(mut tables: Table) -> anyhow::Result<Self> {
+        let (server, limits, storage) =
+            (take(&mut tables, "server")?, take(&mut tables, "limits")?, take(&mut tables, "storage")?);
+        let mut variants = BTreeMap::new();
+        for (name, changes) in take::<BTreeMap<String, Table>>(&mut tables, "variants")? {
+            let mut variant = tables.clone();
+            overlay(&mut variant, changes);
+            let variant = engine(variant).with_context(|| format!("in [variants.{name}]"))?;
+            variants.insert(name, variant);
+        }
+        let service = newsvane_service::Settings { engine: engine(tables)?, variants, limits, storage };
+        Ok(Self { service, server })
+    }
+}
+
+fn take<T: DeserializeOwned + Default>(tables: &mut Table, name: &str) -> anyhow::Result<T> {
+    let table = tables.remove(name).map(Value::try_into).transpose();
+    Ok(table.with_context(|| format!("in [{name}]"))?.unwrap_or_default())
+}
+
+fn engine(tables: Table) -> anyhow::Result<newsvane_engine::Settings> {
+    let settings: newsvane_engine::Settings = tables.try_into()?;
+    settings.check()?;
+    Ok(settings)
+}
+
+fn overlay(base: &mut Table, changes: Table) {
+    for (name, change) in changes {
+        match (base.get_mut(&name), change) {
+            (Some(Value::Table(base)), Value::Table(changes)) => overlay(base, changes),
+            (_, change) => drop(base.insert(name, change)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_variant_starts_from_the_main_settings() {
+        let text = "[live]\ndays = 3\nmin_articles = 7\n[variants.long.live]\ndays = 9";
+        let settings = Settings::from_tables(text.parse().unwrap()).unwrap().service;
+        let variant = &settings.variants["long"].live;
+        assert_eq!((settings.engine.live.days, variant.days, variant.min_articles), (3.0, 9.0, 7));
     }
 }

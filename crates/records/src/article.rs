@@ -6,6 +6,7 @@ use crate::{Id, Timestamp};
 
 /// A piece of news as its publisher describes it. Only the id is required.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Article {
     /// Sending an id again replaces the article.
     pub id: Id,

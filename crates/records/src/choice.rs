@@ -7,6 +7,7 @@ use crate::Timestamp;
 /// Choices name words, never an interest's number, so they outlast a rebuild.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Preferences {
     /// Each counts as an article with these words, read at that time.
     pub followed: Vec<Keywords>,
@@ -21,6 +22,7 @@ pub struct Preferences {
 /// A subject, named by its words.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Keywords {
     /// The words as a person would type them.
     pub words: Vec<String>,
@@ -31,6 +33,7 @@ pub struct Keywords {
 /// What editors have decided about one article.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Curation {
     /// A hidden article shows nowhere.
     pub hidden: bool,
@@ -43,6 +46,7 @@ pub struct Curation {
 /// A fixed place for an article.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Pin {
     /// Its place, where 1 is the top.
     pub position: u16,
@@ -53,6 +57,7 @@ pub struct Pin {
 /// A push for an article.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Boost {
     /// The article ranks as if it were this many times as likely to be read.
     pub factor: f32,

@@ -9,6 +9,7 @@ use crate::{Id, Timestamp};
 ///
 /// Events with the same reader, article, kind, time and list are one event.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Event {
     /// Without one, the event counts only toward the crowd.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -24,6 +25,7 @@ pub struct Event {
     pub list: Option<Id>,
     /// The box on the page.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>))]
     pub placement: Option<CompactString>,
     /// The time spent reading.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -40,6 +42,7 @@ impl Event {
 /// What a reader did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub enum Kind {
     /// Opened the article.
     #[default]

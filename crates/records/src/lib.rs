@@ -6,6 +6,8 @@ mod article;
 mod choice;
 mod event;
 mod id;
+#[cfg(feature = "openapi")]
+mod schema;
 mod time;
 
 pub use article::{Article, DatedArticle};

@@ -101,8 +101,7 @@ pub trait Tables: Send {
     fn events_of(&self, reader: Number) -> Result<Vec<Event>>;
     fn events_after(&self, mark: Mark, limit: usize) -> Result<Vec<(Number, Event)>>;
     fn latest_event(&self) -> Result<Option<Timestamp>>;
-    /// The number that the next event will get, which bounds the count of events.
-    fn next_event_number(&self) -> Result<Number>;
+    fn event_count(&self) -> Result<u64>;
     /// Gives one reader's events to another, but for those that the other has already. Gives their count.
     fn move_events(&self, from: Number, to: Number) -> Result<usize>;
     fn delete_events(&self, reader: Number, article: Number, kind: Kind) -> Result<usize>;

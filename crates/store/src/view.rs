@@ -114,9 +114,9 @@ impl View {
         self.tables.latest_event()
     }
 
-    /// About how many events there are, and never fewer: enough for a progress bar.
-    pub fn event_estimate(&self) -> Result<u64> {
-        Ok((self.tables.next_event_number()? - 1) as u64)
+    /// The number of events. It takes time in proportion.
+    pub fn event_count(&self) -> Result<u64> {
+        self.tables.event_count()
     }
 
     /// Whether any event or choice of this reader is stored.

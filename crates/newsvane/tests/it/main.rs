@@ -1,7 +1,11 @@
 //! Tests of the real binary.
 
+mod api;
 mod arguments;
+mod demo;
 mod evaluate;
+mod site;
+mod stored;
 mod topics;
 
 use std::process::{Command, Output};
@@ -9,7 +13,7 @@ use std::process::{Command, Output};
 /// The binary, deaf to the environment's settings.
 fn newsvane() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_newsvane"));
-    for name in ["NEWSVANE_SETTINGS", "NEWSVANE_DATA", "NEWSVANE_API_KEY"] {
+    for name in ["NEWSVANE_SETTINGS", "NEWSVANE_DATA", "NEWSVANE_API_KEY", "NEWSVANE_LOG"] {
         command.env_remove(name);
     }
     command

@@ -120,7 +120,8 @@ impl Tables for Lease {
     }
 
     fn insert_events(&self, rows: &[EventRow]) -> Result<(usize, Range<Number>)> {
-        let first = self.next_event_number()?;
+        // A counter, as SQLite would hand out the numbers of deleted events again.
+        let first: Number = self.value("SELECT next_event FROM store", [])?;
         let (mut next, mut new) = (first, 0);
         let (many, few) = rows.split_at(rows.len() - rows.len() % EVENTS_A_STATEMENT);
         for (rows, at_once) in [(many, EVENTS_A_STATEMENT), (few, 1)] {
@@ -175,8 +176,8 @@ impl Tables for Lease {
         Ok(self.value::<Option<i64>>("SELECT max(time) FROM events", [])?.map(Timestamp::from_millis))
     }
 
-    fn next_event_number(&self) -> Result<Number> {
-        self.value("SELECT next_event FROM store", [])
+    fn event_count(&self) -> Result<u64> {
+        self.value("SELECT count(*) FROM events", []).map(i64::unsigned_abs)
     }
 
     fn move_events(&self, from: Number, to: Number) -> Result<usize> {

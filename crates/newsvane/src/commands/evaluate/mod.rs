@@ -17,7 +17,7 @@ use crate::progress;
 use crate::settings::Settings;
 
 pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
-    let plan = args.plan(settings.engine()?)?;
+    let plan = args.plan(settings.service.engine)?;
     let log = read_log(&args.files)?;
     let mut experiment = Experiment::new(&log, &plan)?;
     if let Some(path) = &args.write_cases {

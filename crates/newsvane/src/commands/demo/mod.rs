@@ -1,0 +1,66 @@
+mod newsroom;
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use newsvane_records::{Id, Kind, Timestamp};
+use newsvane_service::{Caller, Clock, Deleted, KeyRequest, ListRequest, NewEvent, Scope, Service, Upkeep};
+use newsvane_store::{Location, Store};
+
+use self::newsroom::Newsroom;
+use super::recommend::table;
+use super::serve::Listen;
+use crate::data;
+use crate::settings::Settings;
+
+const READER: &str = "you";
+const READS: [&str; 2] = ["space-1", "football-37"];
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    listen: Listen,
+}
+
+pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
+    let folder = tempfile::Builder::new().prefix("newsvane-demo-").tempdir()?;
+    let store = Store::open(&Location::Folder(folder.path().into()))?;
+    let service = Arc::new(Service::new(store, settings.service, Clock::Wall)?);
+    let Newsroom { articles, events } = Newsroom::at(Timestamp::now())?;
+    let articles = service.put_articles(articles, Deleted::ComesBack)?.new;
+    let reads = service.add_events(&Caller::OPERATOR, events)?.new;
+    data::load(&service)?;
+
+    let mut out = io::stdout();
+    writeln!(
+        out,
+        "A made-up newsroom: {articles} invented articles and {reads} reads by simulated readers."
+    )?;
+    let reader: Id = READER.parse()?;
+    show_list(&service, &reader, "You have read nothing yet")?;
+    for article in READS {
+        let article = service.article(&article.parse()?)?;
+        service.add_events(
+            &Caller::OPERATOR,
+            vec![NewEvent::new(Some(reader.clone()), article.id, Kind::Read)],
+        )?;
+        show_list(&service, &reader, &format!("You read “{}”", article.title.unwrap_or_default()))?;
+    }
+
+    let key = service.create_key(KeyRequest { scope: Scope::Admin, name: "demo".into() })?.secret;
+    let server = args.listen.start(&service, &settings.server)?;
+    let address = server.address();
+    let _upkeep = Upkeep::start(&service);
+    Ok(server.serve_until_signal(|| {
+        println!("\nAsk for the list yourself, or use the same key at http://{address}/docs:\n");
+        println!("  curl http://{address}/v1/recommend -H 'Authorization: Bearer {key}' \\");
+        println!("    -d '{{\"reader\": \"{READER}\", \"count\": 3}}'\n");
+        println!("Serving on http://{address} until Ctrl-C, which deletes the demo's data");
+    })?)
+}
+
+fn show_list(service: &Service, reader: &Id, occasion: &str) -> anyhow::Result<()> {
+    let request = ListRequest { reader: Some(reader.clone()), count: Some(5), ..ListRequest::default() };
+    let list = service.answer(service.recommend(&Caller::OPERATOR, request)?)?;
+    Ok(write!(io::stdout(), "\n{occasion}, and your list is:\n\n{}", table(&list))?)
+}

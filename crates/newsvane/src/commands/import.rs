@@ -1,0 +1,56 @@
+use std::io::{self, Write};
+
+use anyhow::Context;
+use indicatif::HumanCount;
+use newsvane_service::{Imported, Keys};
+
+use crate::data::Data;
+use crate::files::Files;
+use crate::progress;
+use crate::settings::Settings;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    data: Data,
+    /// Also import the keys in state.jsonl, which gives their holders access to this store
+    #[arg(long)]
+    keys: bool,
+    #[command(flatten)]
+    files: Files,
+}
+
+pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
+    let source = args.files.open()?;
+    let service = args.data.open(settings.service)?;
+    let reading = source.progress();
+    let bar = progress::bar("Importing bytes", reading.total());
+    let keys = if args.keys { Keys::Included } else { Keys::Omitted };
+    let imported = service.import(&source, keys, || bar.set_position(reading.done()));
+    drop(bar);
+    let Imported { read, new_articles, new_events, deleted_articles, omitted_keys, latest_event } =
+        imported.context("nothing was imported")?;
+
+    read.notices.iter().for_each(|notice| eprintln!("note: {notice}"));
+    if deleted_articles > 0 {
+        eprintln!("note: articles left out because they had been deleted: {deleted_articles}");
+    }
+    if omitted_keys > 0 {
+        eprintln!("note: the log's keys were left out: add --keys if this installation is moving");
+    }
+    super::recommend::hint_at_log_clock(latest_event);
+    let [articles, new_articles, events, new_events, choices] = [
+        read.articles,
+        new_articles as u64,
+        read.events,
+        new_events as u64,
+        read.states - omitted_keys as u64,
+    ]
+    .map(HumanCount);
+    Ok(writeln!(
+        io::stdout(),
+        "Imported {articles} articles ({new_articles} new), {events} events ({new_events} new) \
+         and {choices} choices into {}",
+        args.data.location
+    )?)
+}

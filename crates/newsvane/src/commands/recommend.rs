@@ -1,0 +1,82 @@
+use std::io::{self, Write};
+
+use newsvane_records::{Id, Timestamp};
+use newsvane_service::{Caller, Clock, List, ListRequest, Method};
+
+use crate::data::{self, Data};
+use crate::settings::Settings;
+use crate::table::{Column, Table};
+
+/// By the wall clock, nothing in a log this old is fresh or trending.
+const OLD_LOG_SECONDS: f64 = 7.0 * 86_400.0;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The reader's id
+    reader: Id,
+    /// blend (the default), mtt, mtt-static, rocchio, lda, lda-cf, trending, co-read or newest
+    #[arg(long)]
+    method: Option<Method>,
+    /// The length of the list
+    #[arg(long, default_value_t = 10, value_name = "N")]
+    count: usize,
+    /// Print what POST /v1/recommend returns
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    data: Data,
+}
+
+pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
+    let service = args.data.open(settings.service)?;
+    let (reader, method, count) = (Some(args.reader.clone()), args.method, Some(args.count));
+    let request = ListRequest { reader, method, count, ..ListRequest::default() };
+    let question = service.recommend(&Caller::OPERATOR, request)?;
+    data::load(&service)?;
+    let list = service.answer(question)?;
+
+    let view = service.store().read()?;
+    if service.status().articles == 0 && view.latest_event()?.is_none() {
+        eprintln!("note: {} has no articles: run newsvane import, or check --data", args.data.location);
+    } else if !view.knows_reader(&args.reader)? {
+        eprintln!("note: nothing is known of the reader {:?}, so the list is not personal", &*args.reader);
+    }
+    if args.data.clock == Clock::Wall {
+        hint_at_log_clock(view.latest_event()?);
+    }
+    drop(view);
+    if args.json {
+        writeln!(io::stdout(), "{}", serde_json::to_string(&list)?)?;
+    } else {
+        write!(io::stdout(), "{}", table(&list))?;
+    }
+    // The snapshot only makes the next command quicker.
+    if let Err(error) = service.save_first_snapshots() {
+        eprintln!("note: no snapshot was saved: {error}");
+    }
+    Ok(())
+}
+
+pub fn hint_at_log_clock(latest_event: Option<Timestamp>) {
+    if let Some(latest) =
+        latest_event.filter(|&latest| Timestamp::now().seconds_since(latest) > OLD_LOG_SECONDS)
+    {
+        eprintln!(
+            "note: the log ends at {latest}: for lists as of then, give recommend or serve --clock log"
+        );
+    }
+}
+
+pub fn table(list: &List) -> Table {
+    let mut table = Table::new([
+        Column::right("#"),
+        Column::left("Article").at_most(16),
+        Column::left("Title").at_most(52),
+        Column::left("Why").at_most(64),
+    ]);
+    for (place, item) in (1_usize..).zip(&list.items) {
+        let title = item.article.as_ref().and_then(|article| article.title.as_deref());
+        table.row([&*place.to_string(), &item.id, title.unwrap_or("(no title)"), &item.reason.to_string()]);
+    }
+    table
+}

@@ -1,0 +1,69 @@
+use std::env;
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use anyhow::Context;
+use newsvane_server::Server;
+use newsvane_service::{Service, Upkeep};
+
+use crate::data::{self, Data};
+use crate::logs::Logs;
+use crate::settings::Settings;
+
+/// Not a flag, as other users of the machine can read a command's arguments.
+const KEY_VARIABLE: &str = "NEWSVANE_API_KEY";
+
+#[derive(clap::Args)]
+#[command(after_help = "NEWSVANE_API_KEY sets the admin key. Without it, the first start makes one.")]
+pub struct Args {
+    #[command(flatten)]
+    listen: Listen,
+    #[command(flatten)]
+    data: Data,
+    #[command(flatten)]
+    logs: Logs,
+}
+
+#[derive(clap::Args)]
+pub struct Listen {
+    /// The address to serve on; port 0 takes any that is free
+    #[arg(long, env = "NEWSVANE_LISTEN", default_value = "127.0.0.1:8480", value_name = "ADDRESS:PORT")]
+    listen: SocketAddr,
+}
+
+pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
+    args.logs.start();
+    let mut service = args.data.open(settings.service)?;
+    if let Some(key) = env::var_os(KEY_VARIABLE) {
+        service.supply_admin_key(&key.to_string_lossy()).context(KEY_VARIABLE)?;
+    }
+    let service = Arc::new(service);
+    let server = args.listen.start(&service, &settings.server)?;
+    if let Some(key) = service.ensure_admin_key()? {
+        println!("Your admin key, which will not be shown again: {}", key.secret);
+    }
+    data::load(&service)?;
+    let address = server.address();
+    let upkeep = Upkeep::start(&service);
+    server.serve_until_signal(|| {
+        tracing::info!(%address, "ready");
+        println!("Serving on http://{address}, with the API's reference at /docs");
+    })?;
+    upkeep.finish();
+    Ok(())
+}
+
+impl Listen {
+    pub fn start(
+        &self,
+        service: &Arc<Service>,
+        settings: &newsvane_server::Settings,
+    ) -> anyhow::Result<Server> {
+        // The usual limit of 1,024 open files would let connections starve the store of them.
+        if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
+            tracing::warn!(%error, "could not raise the limit on open files");
+        }
+        Server::start(self.listen, service.clone(), settings)
+            .with_context(|| format!("cannot listen on {} (--listen chooses another address)", self.listen))
+    }
+}

@@ -1,0 +1,129 @@
+//! The parts of a request that routes take, each refused as a [`Problem`].
+
+use axum::extract::{FromRequestParts, Path};
+use axum::http::request::Parts;
+use newsvane_records::Id;
+use newsvane_service::{Caller, Fault};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_path_to_error::Segment;
+
+use crate::gate::Payload;
+use crate::problem::{Code, Problem, Reply};
+
+/// Any caller whom the gate let in.
+pub struct Who(pub Caller);
+
+/// A caller with an admin key.
+pub struct Admin;
+
+/// The `{id}` in the path.
+pub struct PathId(pub Id);
+
+/// The `{id}` in the path, as a reader for whom the caller may act.
+pub struct PathReader(pub Id);
+
+/// The query string, where a name that is repeated makes a list.
+pub struct Query<T>(pub T);
+
+fn from_gate<T: Clone + Send + Sync + 'static>(parts: &Parts) -> Reply<T> {
+    parts
+        .extensions
+        .get()
+        .cloned()
+        .ok_or_else(|| Problem::new(Code::Internal, "the route is outside the gate"))
+}
+
+impl<S: Sync> FromRequestParts<S> for Who {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Reply<Self> {
+        from_gate(parts).map(Self)
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for Admin {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Reply<Self> {
+        from_gate::<Caller>(parts)?.require_admin()?;
+        Ok(Self)
+    }
+}
+
+impl<S: Send + Sync> FromRequestParts<S> for PathId {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Reply<Self> {
+        let invalid = |message| {
+            Problem::of(Code::InvalidInput, Fault { index: None, field: Some("id".into()), message })
+        };
+        let path = Path::<String>::from_request_parts(parts, state).await;
+        let id = path.map_err(|rejection| invalid(rejection.body_text()))?.parse::<Id>();
+        id.map(Self).map_err(|error| invalid(error.to_string()))
+    }
+}
+
+impl<S: Send + Sync> FromRequestParts<S> for PathReader {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Reply<Self> {
+        let PathId(reader) = PathId::from_request_parts(parts, state).await?;
+        from_gate::<Caller>(parts)?.require_reader(&reader)?;
+        Ok(Self(reader))
+    }
+}
+
+impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Query<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Reply<Self> {
+        let query =
+            serde_html_form::Deserializer::from_bytes(parts.uri.query().unwrap_or_default().as_bytes());
+        serde_path_to_error::deserialize(query).map(Self).map_err(|error| located(&error))
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for Payload {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Reply<Self> {
+        from_gate(parts)
+    }
+}
+
+impl Payload {
+    /// The body as JSON. No body is an empty object.
+    pub fn parse<T: DeserializeOwned>(&self) -> Reply<T> {
+        let json = if self.0.is_empty() { b"{}" } else { &self.0[..] };
+        // Tracking the path is slow, so it is done only to explain a failure.
+        serde_json::from_slice(json).map_err(|error| {
+            match serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_slice(json)) {
+                Err(tracked) if error.is_data() => located(&tracked),
+                _ => Problem::new(Code::MalformedJson, error),
+            }
+        })
+    }
+
+    /// The body as a batch, whose length `admit` checks before any item takes up memory.
+    pub fn parse_batch<T: DeserializeOwned>(
+        &self,
+        admit: impl FnOnce(usize) -> newsvane_service::Result<()>,
+    ) -> Reply<Vec<T>> {
+        admit(self.parse::<Vec<IgnoredAny>>()?.len())?;
+        self.parse()
+    }
+}
+
+fn located(error: &serde_path_to_error::Error<impl ToString>) -> Problem {
+    let message = error.inner().to_string();
+    let mut segments = error.path().iter().peekable();
+    let index = match segments.next_if(|segment| matches!(segment, Segment::Seq { .. })) {
+        Some(Segment::Seq { index }) => Some(*index),
+        _ => None,
+    };
+    // A missing field is named only in the message.
+    let missing = message.strip_prefix("missing field `").and_then(|rest| rest.split('`').next());
+    let names: Vec<_> = segments.map(Segment::to_string).chain(missing.map(String::from)).collect();
+    let field = (!names.is_empty()).then(|| names.join(".").replace(".[", "["));
+    Problem::of(Code::InvalidInput, Fault { index, field, message })
+}

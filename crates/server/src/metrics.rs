@@ -1,0 +1,73 @@
+use std::time::Instant;
+
+use axum::extract::{MatchedPath, Request};
+use axum::http::Method;
+use axum::middleware::Next;
+use axum::response::Response;
+use newsvane_service::{Reading, Status};
+use prometheus_client::encoding::{EncodeLabelSet, prometheus_text};
+use prometheus_client::metrics::counter::{ConstCounter, Counter};
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::ConstGauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
+
+use crate::app::App;
+
+/// Routes are labelled by their patterns, so no id or key reaches a metric or a log.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct Labels {
+    method: &'static str,
+    route: String,
+    status: u16,
+}
+
+/// The server's own figures.
+pub struct Metrics {
+    requests: Family<Labels, Histogram, fn() -> Histogram>,
+    pub refused_connections: Counter,
+}
+
+impl Metrics {
+    pub fn new() -> Self {
+        let histogram: fn() -> Histogram = || Histogram::new(exponential_buckets(0.000_125, 2.0, 17));
+        Self { requests: Family::new_with_constructor(histogram), refused_connections: Counter::default() }
+    }
+
+    /// These figures and the service's, in Prometheus's text format.
+    pub fn render(&self, status: &Status) -> Result<String, std::fmt::Error> {
+        let mut registry = Registry::with_prefix("newsvane");
+        registry.register("http_request_seconds", "The time to answer requests", self.requests.clone());
+        registry.register(
+            "refused_connections",
+            "Connections past the limit",
+            self.refused_connections.clone(),
+        );
+        for (name, help, reading) in status.readings() {
+            match reading {
+                Reading::Level(value) => registry.register(name, help, ConstGauge::new(value as i64)),
+                Reading::Total(value) => registry.register(name, help, ConstCounter::new(value)),
+            }
+        }
+        let mut text = String::new();
+        prometheus_text::encode(&mut text, &registry)?;
+        Ok(text)
+    }
+}
+
+/// Counts and logs a request.
+pub async fn observe(app: App, request: Request, next: Next) -> Response {
+    let (began, method) = (Instant::now(), name_of(request.method()));
+    let route = request.extensions().get::<MatchedPath>().map_or("other", MatchedPath::as_str).to_owned();
+    let response = next.run(request).await;
+    let (status, seconds) = (response.status().as_u16(), began.elapsed().as_secs_f64());
+    tracing::debug!(method, route, status, seconds, "answered");
+    app.metrics.requests.get_or_create(&Labels { method, route, status }).observe(seconds);
+    response
+}
+
+/// A client can make methods up, and each would be a new series.
+fn name_of(method: &Method) -> &'static str {
+    let known = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
+    known.into_iter().find(|name| method == name).unwrap_or("other")
+}

@@ -1,0 +1,128 @@
+//! Errors as `application/problem+json`, and the one table of their codes and statuses.
+
+use axum::Json;
+use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+use newsvane_service::{Error, Fault};
+use newsvane_store::Error as StoreError;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+pub const MEDIA_TYPE: &str = "application/problem+json";
+
+/// A message may quote the input, which may be long.
+const DETAIL_CHARACTERS: usize = 500;
+
+pub type Reply<T> = Result<T, Problem>;
+
+/// The stable name of a kind of error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    MalformedJson,
+    InvalidInput,
+    Unauthenticated,
+    Forbidden,
+    NotFound,
+    MethodNotAllowed,
+    Timeout,
+    Conflict,
+    TooLarge,
+    RateLimited,
+    Internal,
+    NotReady,
+    Overloaded,
+    StoreBusy,
+    StoreFailed,
+    DiskFull,
+}
+
+impl Code {
+    fn status(self) -> StatusCode {
+        match self {
+            Self::MalformedJson | Self::InvalidInput => StatusCode::BAD_REQUEST,
+            Self::Unauthenticated => StatusCode::UNAUTHORIZED,
+            Self::Forbidden => StatusCode::FORBIDDEN,
+            Self::NotFound => StatusCode::NOT_FOUND,
+            Self::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
+            Self::Timeout => StatusCode::REQUEST_TIMEOUT,
+            Self::Conflict => StatusCode::CONFLICT,
+            Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::RateLimited => StatusCode::TOO_MANY_REQUESTS,
+            Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+            Self::NotReady | Self::Overloaded | Self::StoreBusy | Self::StoreFailed => {
+                StatusCode::SERVICE_UNAVAILABLE
+            }
+            Self::DiskFull => StatusCode::INSUFFICIENT_STORAGE,
+        }
+    }
+}
+
+/// What went wrong, after RFC 9457.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Problem {
+    /// The HTTP status.
+    status: u16,
+    /// The status in words.
+    title: &'static str,
+    code: Code,
+    /// The cause, for people. Its wording may change.
+    detail: String,
+    /// The place in the batch of the item at fault, from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    index: Option<usize>,
+    /// The field at fault.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    field: Option<String>,
+}
+
+impl Problem {
+    pub fn new(code: Code, detail: impl ToString) -> Self {
+        Self::of(code, Fault { message: detail.to_string(), ..Fault::default() })
+    }
+
+    pub fn of(code: Code, Fault { index, field, message }: Fault) -> Self {
+        let (status, cut) = (code.status(), |text: String| text.chars().take(DETAIL_CHARACTERS).collect());
+        let title = status.canonical_reason().unwrap_or_default();
+        Self { status: status.as_u16(), title, code, detail: cut(message), index, field: field.map(cut) }
+    }
+
+    pub fn overloaded() -> Self {
+        Self::new(Code::Overloaded, "the server has more work than it can take: try again shortly")
+    }
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        let code = match error {
+            Error::Invalid(fault) => return Self::of(Code::InvalidInput, fault),
+            Error::TooLarge(fault) => return Self::of(Code::TooLarge, fault),
+            Error::Unauthenticated(_) => Code::Unauthenticated,
+            Error::Forbidden(_) => Code::Forbidden,
+            Error::NotFound(_) => Code::NotFound,
+            Error::Conflict(_) => Code::Conflict,
+            Error::NotReady => Code::NotReady,
+            Error::Store(StoreError::Full) => Code::DiskFull,
+            Error::Store(StoreError::Busy) => Code::StoreBusy,
+            Error::Store(_) => Code::StoreFailed,
+            Error::File(_) | Error::Internal(_) => Code::Internal,
+        };
+        if matches!(error, Error::Store(_)) || code == Code::Internal {
+            tracing::error!(%error, "a request failed");
+        }
+        Self::new(code, error)
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let advice = match self.code.status() {
+            StatusCode::UNAUTHORIZED => Some([(WWW_AUTHENTICATE, "Bearer")]),
+            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => Some([(RETRY_AFTER, "1")]),
+            _ => None,
+        };
+        let media_type = [(CONTENT_TYPE, HeaderValue::from_static(MEDIA_TYPE))];
+        (self.code.status(), media_type, advice, Json(self)).into_response()
+    }
+}

@@ -1,0 +1,55 @@
+use axum::Json;
+use axum::http::StatusCode;
+use newsvane_service::{Key, KeyRequest, NewKey, Token, TokenRequest};
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::app::App;
+use crate::extract::{Admin, PathId, Who};
+use crate::gate::Payload;
+use crate::problem::Reply;
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(issue_token))
+        .routes(routes!(create_key, list_keys))
+        .routes(routes!(revoke_key))
+}
+
+/// Get a reader token
+///
+/// An admin key can get one for any reader, and a site key only for a new visitor.
+#[utoipa::path(post, path = "/v1/tokens", tag = "access", request_body = TokenRequest,
+    responses((status = OK, description = "The token", body = Token)))]
+async fn issue_token(app: App, Who(caller): Who, body: Payload) -> Reply<Json<Token>> {
+    let request = body.parse()?;
+    app.call(move |service| service.issue_token(&caller, request)).await
+}
+
+/// Make a key
+///
+/// Admin only.
+#[utoipa::path(post, path = "/v1/keys", tag = "access", request_body = KeyRequest,
+    responses((status = OK, description = "The key, whose secret is never shown again", body = NewKey)))]
+async fn create_key(app: App, _: Admin, body: Payload) -> Reply<Json<NewKey>> {
+    let request = body.parse()?;
+    app.call(move |service| service.create_key(request)).await
+}
+
+/// List keys
+///
+/// Admin only.
+#[utoipa::path(get, path = "/v1/keys", tag = "access",
+    responses((status = OK, description = "The stored keys", body = Vec<Key>)))]
+async fn list_keys(app: App, _: Admin) -> Reply<Json<Vec<Key>>> {
+    app.call(|service| service.keys()).await
+}
+
+/// Revoke a key
+///
+/// The tokens that it issued stop working too. Admin only.
+#[utoipa::path(delete, path = "/v1/keys/{id}", tag = "access", params(("id" = String, Path)),
+    responses((status = NO_CONTENT, description = "Revoked")))]
+async fn revoke_key(app: App, _: Admin, PathId(id): PathId) -> Reply<StatusCode> {
+    app.perform(move |service| service.revoke_key(&id)).await
+}

@@ -1,0 +1,77 @@
+use axum::Json;
+use axum::http::StatusCode;
+use newsvane_records::Preferences;
+use newsvane_service::{Merged, PreferenceChanges, Profile, ReaderExport, Visitor};
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::app::App;
+use crate::extract::{PathReader, Who};
+use crate::gate::Payload;
+use crate::problem::Reply;
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(get_reader, erase_reader))
+        .routes(routes!(get_preferences, change_preferences))
+        .routes(routes!(export_reader))
+        .routes(routes!(merge_visitor))
+}
+
+/// Get a reader's interests and their drift
+#[utoipa::path(get, path = "/v1/readers/{id}", tag = "readers", params(("id" = String, Path)),
+    responses((status = OK, description = "The reader", body = Profile)))]
+async fn get_reader(app: App, PathReader(reader): PathReader) -> Reply<Json<Profile>> {
+    app.call(move |service| service.profile(&reader)).await
+}
+
+/// Erase a reader
+///
+/// Once this is acknowledged, the id is in none of the data folder's files.
+#[utoipa::path(delete, path = "/v1/readers/{id}", tag = "readers", params(("id" = String, Path)),
+    responses((status = NO_CONTENT, description = "Erased, or never known")))]
+async fn erase_reader(app: App, PathReader(reader): PathReader) -> Reply<StatusCode> {
+    app.perform(move |service| service.erase_reader(&reader)).await
+}
+
+/// Get what a reader follows and has muted
+#[utoipa::path(get, path = "/v1/readers/{id}/preferences", tag = "readers", params(("id" = String, Path)),
+    responses((status = OK, description = "The preferences", body = Preferences)))]
+async fn get_preferences(app: App, PathReader(reader): PathReader) -> Reply<Json<Preferences>> {
+    app.call(move |service| service.preferences(&reader)).await
+}
+
+/// Follow, mute or forget subjects, and mute sources
+#[utoipa::path(patch, path = "/v1/readers/{id}/preferences", tag = "readers", params(("id" = String, Path)),
+    request_body = PreferenceChanges,
+    responses((status = OK, description = "The preferences as they now are", body = Preferences)))]
+async fn change_preferences(
+    app: App,
+    PathReader(reader): PathReader,
+    body: Payload,
+) -> Reply<Json<Preferences>> {
+    let changes = body.parse()?;
+    app.call(move |service| service.change_preferences(&reader, changes)).await
+}
+
+/// Export everything stored about a reader
+#[utoipa::path(get, path = "/v1/readers/{id}/export", tag = "readers", params(("id" = String, Path)),
+    responses((status = OK, description = "Their events and choices", body = ReaderExport)))]
+async fn export_reader(app: App, PathReader(reader): PathReader) -> Reply<Json<ReaderExport>> {
+    app.call(move |service| service.export_reader(&reader)).await
+}
+
+/// Merge a visitor into this account
+///
+/// Call it at sign-in. The visitor's events and choices move to the account.
+#[utoipa::path(post, path = "/v1/readers/{id}/merge", tag = "readers", params(("id" = String, Path)),
+    request_body = Visitor, responses((status = OK, description = "Merged", body = Merged)))]
+async fn merge_visitor(
+    app: App,
+    Who(caller): Who,
+    PathReader(account): PathReader,
+    body: Payload,
+) -> Reply<Json<Merged>> {
+    let visitor = body.parse()?;
+    app.call(move |service| service.merge_visitor(&caller, &account, visitor)).await
+}

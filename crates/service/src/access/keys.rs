@@ -1,0 +1,174 @@
+use std::str::FromStr;
+
+use compact_str::CompactString;
+use foldhash::HashMap;
+use newsvane_records::Timestamp;
+use newsvane_store::View;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Caller, Role, random_text};
+use crate::error::at_most;
+use crate::{Error, Result, Service, kinds};
+
+/// The id of the admin key that the operator supplies, which is not stored.
+const SUPPLIED_ID: &str = "supplied";
+const SUPPLIED_LEAST_BYTES: usize = 16;
+const NAME_BYTES: usize = 200;
+
+/// What a key may do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Scope {
+    /// Everything. Keep it on servers.
+    Admin,
+    /// Anonymous lists, anonymous events and tokens for new visitors, at a limited rate. Safe in a page.
+    Site,
+    /// Metrics only.
+    Monitor,
+}
+
+impl Scope {
+    /// The scope's name in JSON and on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Admin => "admin",
+            Self::Site => "site",
+            Self::Monitor => "monitor",
+        }
+    }
+}
+
+impl FromStr for Scope {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let mut all = [Self::Admin, Self::Site, Self::Monitor].into_iter();
+        all.find(|scope| scope.name() == text).ok_or("use admin, site or monitor")
+    }
+}
+
+/// The key to make.
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct KeyRequest {
+    /// What it may do.
+    pub scope: Scope,
+    /// A reminder of what it is for.
+    #[serde(default)]
+    pub name: String,
+}
+
+/// A key, without its secret.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Key {
+    /// Names the key for revoking it.
+    pub id: String,
+    /// What it may do.
+    pub scope: Scope,
+    /// A reminder of what it is for.
+    pub name: String,
+    /// When it was made.
+    pub created: Timestamp,
+}
+
+/// A key just made. Its secret cannot be shown again.
+#[derive(Serialize, ToSchema)]
+pub struct NewKey {
+    /// The key's details.
+    #[serde(flatten)]
+    pub key: Key,
+    /// What to send after `Authorization: Bearer`.
+    pub secret: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredKey {
+    #[serde(flatten)]
+    key: Key,
+    /// A secret has 256 random bits, so a quick hash protects it as well as a slow one.
+    hash: String,
+}
+
+/// The keys in force, and the secret from which tokens are signed.
+#[derive(Default)]
+pub(crate) struct Keyring {
+    by_hash: HashMap<blake3::Hash, (CompactString, Scope)>,
+    secret: Option<String>,
+}
+
+impl Keyring {
+    pub fn load(view: &View, supplied: Option<blake3::Hash>) -> Result<Self> {
+        let stored = view.choices::<StoredKey>(kinds::KEY)?.into_iter().filter_map(|choice| {
+            Some((choice.value.hash.parse().ok()?, (choice.key.into(), choice.value.key.scope)))
+        });
+        let by_hash = stored.chain(supplied.map(|hash| (hash, (SUPPLIED_ID.into(), Scope::Admin)))).collect();
+        Ok(Self { by_hash, secret: view.choice(kinds::SECRET, "tokens")? })
+    }
+
+    pub fn find(&self, secret: &str) -> Option<Caller> {
+        let (id, scope) = self.by_hash.get(&blake3::hash(secret.as_bytes()))?;
+        let role = match scope {
+            Scope::Admin => Role::Admin,
+            Scope::Site => Role::Site,
+            Scope::Monitor => Role::Monitor,
+        };
+        Some(Caller { role, key: id.clone() })
+    }
+
+    pub fn has_secret(&self) -> bool {
+        self.secret.is_some()
+    }
+
+    /// Signs for one key, so that revoking or changing the key voids what was signed.
+    pub fn sign(&self, key_id: &str, message: &[u8]) -> Option<blake3::Hash> {
+        let (key, _) = self.by_hash.iter().find(|(_, (id, _))| id == key_id)?;
+        let secret = blake3::derive_key("newsvane reader tokens", self.secret.as_ref()?.as_bytes());
+        Some(blake3::Hasher::new_keyed(&secret).update(key.as_bytes()).update(message).finalize())
+    }
+}
+
+impl Service {
+    /// Makes a key.
+    pub fn create_key(&self, KeyRequest { scope, name }: KeyRequest) -> Result<NewKey> {
+        at_most(NAME_BYTES, "bytes", name.len(), Some("name"))?;
+        let secret = format!("nv_{}_{}", scope.name(), random_text::<32>()?);
+        let hash = blake3::hash(secret.as_bytes()).to_string();
+        let key = Key { id: hash[..12].into(), scope, name, created: Timestamp::now() };
+        let stored = StoredKey { key, hash };
+        self.write_directory(|writer| Ok(writer.set_choice(kinds::KEY, &stored.key.id, &stored)?))?;
+        Ok(NewKey { key: stored.key, secret })
+    }
+
+    /// The stored keys, oldest first.
+    pub fn keys(&self) -> Result<Vec<Key>> {
+        let stored = self.store.read()?.choices::<StoredKey>(kinds::KEY)?;
+        let mut keys: Vec<_> = stored.into_iter().map(|choice| choice.value.key).collect();
+        keys.sort_by_key(|key| key.created);
+        Ok(keys)
+    }
+
+    /// Revokes a key, and with it every token that it issued.
+    pub fn revoke_key(&self, id: &str) -> Result<()> {
+        let found = self.write_directory(|writer| Ok(writer.delete_choice(kinds::KEY, id)?))?;
+        if found { Ok(()) } else { Err(Error::NotFound("key")) }
+    }
+
+    /// Accepts `secret` as an admin key for as long as this service lives, without storing it.
+    pub fn supply_admin_key(&mut self, secret: &str) -> Result<()> {
+        if secret.len() < SUPPLIED_LEAST_BYTES || !secret.bytes().all(|byte| byte.is_ascii_graphic()) {
+            let rule = format!("use at least {SUPPLIED_LEAST_BYTES} ASCII characters, and no spaces");
+            return Err(Error::invalid("key", rule));
+        }
+        self.supplied_key = Some(blake3::hash(secret.as_bytes()));
+        self.refresh_directory()
+    }
+
+    /// Makes an admin key if none is in force.
+    pub fn ensure_admin_key(&self) -> Result<Option<NewKey>> {
+        if self.directory.read().keyring.by_hash.values().any(|(_, scope)| *scope == Scope::Admin) {
+            return Ok(None);
+        }
+        self.create_key(KeyRequest { scope: Scope::Admin, name: "made at the first start".into() }).map(Some)
+    }
+}

@@ -1,0 +1,98 @@
+use base64::Engine;
+use newsvane_records::{Id, Timestamp};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{BASE64, Caller, Keyring, Role, random_text};
+use crate::{Error, Result, Service, kinds};
+
+pub(super) const PREFIX: &str = "nv_reader_";
+
+const DAY: u32 = 86_400;
+const READER_SECONDS: u32 = DAY;
+/// A visitor's token is all that links them to their history, and they cannot sign in for another.
+const VISITOR_SECONDS: u32 = 180 * DAY;
+const MOST_SECONDS: u32 = 400 * DAY;
+
+/// The token to issue.
+#[derive(Clone, Debug, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TokenRequest {
+    /// Whom it acts for, which only an admin may choose. Without this, it is for a new visitor.
+    pub reader: Option<Id>,
+    /// How long it lasts: by default a day for a reader and 180 days for a visitor, and at most 400 days.
+    #[schema(minimum = 1, maximum = 34_560_000)]
+    pub seconds: Option<u32>,
+}
+
+/// A signed token that lets a browser act for one reader.
+#[derive(Serialize, ToSchema)]
+pub struct Token {
+    /// What to send after `Authorization: Bearer`.
+    pub token: String,
+    /// Whom it acts for.
+    pub reader: Id,
+    /// When it stops working.
+    pub expires: Timestamp,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Claims {
+    key: String,
+    reader: Id,
+    visitor: bool,
+    expires: Timestamp,
+}
+
+impl Service {
+    /// Issues a token. Nothing is stored about its reader until it is used to send something.
+    pub fn issue_token(&self, caller: &Caller, request: TokenRequest) -> Result<Token> {
+        let visitor = request.reader.is_none();
+        if !(visitor && caller.role == Role::Site) {
+            caller.require_admin()?;
+        }
+        let seconds = request.seconds.unwrap_or(if visitor { VISITOR_SECONDS } else { READER_SECONDS });
+        if !(1..=MOST_SECONDS).contains(&seconds) {
+            return Err(Error::invalid("seconds", format!("give from 1 to {MOST_SECONDS}")));
+        }
+        let reader = match request.reader {
+            Some(reader) => reader,
+            None => format!("visitor-{}", random_text::<15>()?).parse().map_err(Error::internal)?,
+        };
+        self.ensure_secret()?;
+        let expires = Timestamp::now().plus_seconds(seconds.into());
+        let claims = Claims { key: caller.key.to_string(), reader, visitor, expires };
+        let mut bytes = postcard::to_stdvec(&claims).map_err(Error::internal)?;
+        let signature = self.directory.read().keyring.sign(&claims.key, &bytes);
+        bytes.extend(signature.ok_or(Error::Unauthenticated("the key has been revoked"))?.as_bytes());
+        Ok(Token { token: format!("{PREFIX}{}", BASE64.encode(bytes)), reader: claims.reader, expires })
+    }
+
+    fn ensure_secret(&self) -> Result<()> {
+        if self.directory.read().keyring.has_secret() {
+            return Ok(());
+        }
+        self.write_directory(|writer| {
+            if writer.choice::<String>(kinds::SECRET, "tokens")?.is_none() {
+                writer.set_choice(kinds::SECRET, "tokens", &random_text::<32>()?)?;
+            }
+            Ok(())
+        })
+    }
+}
+
+pub(super) fn verify(keyring: &Keyring, token: &str) -> Result<Caller> {
+    let signed = || {
+        let bytes = BASE64.decode(token.strip_prefix(PREFIX)?).ok()?;
+        let (message, signature) = bytes.split_last_chunk::<32>()?;
+        let claims: Claims = postcard::from_bytes(message).ok()?;
+        // Hashes compare in constant time.
+        (keyring.sign(&claims.key, message)? == *signature).then_some(claims)
+    };
+    let Claims { key, reader, visitor, expires } =
+        signed().ok_or(Error::Unauthenticated("the token is not valid, or its key has been revoked"))?;
+    if expires <= Timestamp::now() {
+        return Err(Error::Unauthenticated("the token has expired"));
+    }
+    Ok(Caller { role: Role::Reader { id: reader, visitor }, key: key.into() })
+}

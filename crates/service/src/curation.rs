@@ -1,0 +1,45 @@
+use newsvane_records::{Curation, Id};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::{Error, Result, Service, kinds};
+
+/// An article about which editors have decided something.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct Curated {
+    /// The article's id.
+    pub id: String,
+    /// What they decided.
+    pub curation: Curation,
+}
+
+impl Service {
+    /// Replaces what editors have decided about an article, which need not have arrived yet.
+    pub fn curate(&self, id: &Id, curation: Curation) -> Result<()> {
+        check(&curation)?;
+        self.write(|writer| {
+            if curation == Curation::default() {
+                writer.delete_choice(kinds::CURATION, id)?;
+            } else {
+                writer.set_choice(kinds::CURATION, id, &curation)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Every pin, boost and hidden article, lapsed or not.
+    pub fn curated(&self) -> Result<Vec<Curated>> {
+        let choices = self.store.read()?.choices(kinds::CURATION)?;
+        Ok(choices.into_iter().map(|choice| Curated { id: choice.key, curation: choice.value }).collect())
+    }
+}
+
+pub(crate) fn check(curation: &Curation) -> Result<()> {
+    if curation.pin.is_some_and(|pin| pin.position == 0) {
+        return Err(Error::invalid("pin.position", "the top place is 1"));
+    }
+    if curation.boost.is_some_and(|boost| !(0.001..=1000.0).contains(&boost.factor)) {
+        return Err(Error::invalid("boost.factor", "give a factor from 0.001 to 1000"));
+    }
+    Ok(())
+}

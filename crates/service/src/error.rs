@@ -1,0 +1,89 @@
+use std::fmt;
+
+/// Why the service refused something or could not do it.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The input is wrong.
+    #[error("{0}")]
+    Invalid(Fault),
+    /// The input is past a limit.
+    #[error("{0}")]
+    TooLarge(Fault),
+    /// The key or token is missing, unknown, revoked or expired.
+    #[error("{0}")]
+    Unauthenticated(&'static str),
+    /// The caller is known but may not do this.
+    #[error("{0}")]
+    Forbidden(&'static str),
+    /// There is no such thing of the sort named.
+    #[error("there is no such {0}")]
+    NotFound(&'static str),
+    /// It clashes with what is stored.
+    #[error("{0}")]
+    Conflict(String),
+    /// [`Service::load`](crate::Service::load) has not finished.
+    #[error("the server is still loading its data")]
+    NotReady,
+    /// The store failed.
+    #[error(transparent)]
+    Store(#[from] newsvane_store::Error),
+    /// A file to import or export is at fault.
+    #[error(transparent)]
+    File(#[from] newsvane_ingest::Error),
+    /// Something that is neither the caller's fault nor the store's.
+    #[error("{0}")]
+    Internal(String),
+}
+
+/// The result of using the service.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What is wrong with some input, and where.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Fault {
+    /// The place in the batch, from 0.
+    pub index: Option<usize>,
+    /// The field's name, or its path if it is nested.
+    pub field: Option<String>,
+    /// What to do about it.
+    pub message: String,
+}
+
+impl Error {
+    pub(crate) fn invalid(field: &str, message: impl fmt::Display) -> Self {
+        Self::Invalid(Fault { index: None, field: Some(field.into()), message: message.to_string() })
+    }
+
+    pub(crate) fn internal(cause: impl fmt::Display) -> Self {
+        Self::Internal(cause.to_string())
+    }
+
+    /// Places a fault in a batch.
+    pub(crate) fn at(mut self, index: usize) -> Self {
+        if let Self::Invalid(fault) | Self::TooLarge(fault) = &mut self {
+            fault.index = Some(index);
+        }
+        self
+    }
+}
+
+/// Refuses `found` `things` where at most `limit` are allowed.
+pub(crate) fn at_most(limit: usize, things: &str, found: usize, field: Option<&str>) -> Result<()> {
+    if found <= limit {
+        return Ok(());
+    }
+    let message = format!("the limit is {limit} {things}, and there are {found}");
+    Err(Error::TooLarge(Fault { index: None, field: field.map(Into::into), message }))
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(index) = self.index {
+            write!(f, "item {index}: ")?;
+        }
+        if let Some(field) = &self.field {
+            write!(f, "{field}: ")?;
+        }
+        f.write_str(&self.message)
+    }
+}

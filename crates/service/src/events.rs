@@ -1,0 +1,91 @@
+use compact_str::CompactString;
+use newsvane_records::{Event, Id, Kind, Timestamp};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::error::at_most;
+use crate::{Caller, Error, Result, Service};
+
+/// A clock may be in the wrong time zone, but one further ahead than this is simply wrong.
+const MOST_SECONDS_AHEAD: f64 = 86_400.0;
+const PLACEMENT_BYTES: usize = 256;
+
+/// Something that a reader did. Events with the same reader, article, kind, time and list are one event.
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"reader": "r1", "article": "a-1", "kind": "read"})))]
+pub struct NewEvent {
+    /// A reader token supplies this. Without one, the event counts only toward the crowd.
+    pub reader: Option<Id>,
+    /// It need not have arrived yet.
+    pub article: Id,
+    /// The default is `read`.
+    pub kind: Option<Kind>,
+    /// The default is now. Send it, so that a retry is recognised as the same event.
+    pub time: Option<Timestamp>,
+    /// The list that the article was shown in: ours, or any that the caller made.
+    pub list: Option<Id>,
+    /// The box on the page.
+    #[schema(value_type = Option<String>)]
+    pub placement: Option<CompactString>,
+    /// The time spent reading.
+    #[schema(minimum = 0)]
+    pub seconds: Option<f32>,
+}
+
+/// What became of a batch of events.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
+pub struct EventCounts {
+    /// The events in the batch.
+    pub received: usize,
+    /// Those that were not stored before.
+    pub new: usize,
+    /// Those that were, and so count for nothing.
+    pub duplicates: usize,
+}
+
+impl NewEvent {
+    /// An event that happens now, with none of the optional details.
+    pub fn new(reader: Option<Id>, article: Id, kind: Kind) -> Self {
+        Self { reader, article, kind: Some(kind), time: None, list: None, placement: None, seconds: None }
+    }
+
+    fn complete(self, caller: &Caller, now: Timestamp) -> Result<Event> {
+        let Self { reader, article, kind, time, list, placement, seconds } = self;
+        let (reader, kind, time) = (caller.reader(reader)?, kind.unwrap_or_default(), time.unwrap_or(now));
+        Ok(Event { reader, article, kind, time, list, placement, seconds })
+    }
+}
+
+impl Service {
+    /// Stores events, all or none. They are on disk and count in lists when this returns.
+    pub fn add_events(&self, caller: &Caller, events: Vec<NewEvent>) -> Result<EventCounts> {
+        let received = events.len();
+        self.settings.limits.admit_events(caller, received)?;
+        let (now, wall) = (self.now(), Timestamp::now());
+        let events = events.into_iter().enumerate().map(|(index, event)| {
+            let event = event.complete(caller, now)?;
+            check(&event, wall).map_err(|error| error.at(index))?;
+            Ok(event)
+        });
+        let new = self.store.add_events(events.collect::<Result<_>>()?)?;
+        self.catch_up()?;
+        Ok(EventCounts { received, new, duplicates: received - new })
+    }
+
+    /// Takes back a reader's events of one kind about one article, as in undoing a dismissal.
+    pub fn retract_events(&self, reader: &Id, article: &Id, kind: Kind) -> Result<()> {
+        self.write(|writer| Ok(writer.retract_events(reader, article, kind)?)).map(drop)
+    }
+}
+
+pub(crate) fn check(event: &Event, wall: Timestamp) -> Result<()> {
+    if event.time.seconds_since(wall) > MOST_SECONDS_AHEAD {
+        return Err(Error::invalid("time", format!("{} is more than a day in the future", event.time)));
+    }
+    if event.seconds.is_some_and(|seconds| !(0.0..f32::INFINITY).contains(&seconds)) {
+        return Err(Error::invalid("seconds", "give a number of seconds, from 0 up"));
+    }
+    let placement = event.placement.as_ref().map_or(0, CompactString::len);
+    at_most(PLACEMENT_BYTES, "bytes", placement, Some("placement"))
+}

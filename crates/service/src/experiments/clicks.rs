@@ -1,0 +1,139 @@
+//! Matches `read` events to `shown` events, and tallies them by arm and placement.
+
+use std::collections::BTreeMap;
+use std::mem;
+
+use compact_str::CompactString;
+use foldhash::HashMap;
+use newsvane_records::{Event, Kind, Timestamp};
+use newsvane_store::View;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::rate::Tally;
+use super::{Experiment, Lift, Rate};
+use crate::Result;
+use crate::lists::arm_of_list;
+
+/// A read is matched to a showing at least this far from it, which bounds the memory used.
+const MATCH_SECONDS: f64 = 86_400.0;
+
+/// An experiment's results.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Report {
+    /// The experiment.
+    #[serde(flatten)]
+    pub experiment: Experiment,
+    /// A result for each arm, in order.
+    pub results: Vec<ArmResult>,
+}
+
+/// One arm's results.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct ArmResult {
+    /// The arm's name.
+    pub arm: String,
+    /// Click-through over all placements.
+    #[serde(flatten)]
+    pub overall: Rate,
+    /// How it compares with the first arm, which has none.
+    pub lift: Option<Lift>,
+    /// Reads from this arm's lists that no `shown` event matches. They are in no rate.
+    pub unmatched_reads: u64,
+    /// Click-through in each placement.
+    pub placements: Vec<PlacementResult>,
+}
+
+/// One arm's results in one box on the page.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct PlacementResult {
+    /// The `placement` of the `shown` events, if they had one.
+    pub placement: Option<String>,
+    /// Click-through there.
+    #[serde(flatten)]
+    pub rate: Rate,
+}
+
+type Placement = Option<CompactString>;
+
+/// One article in one list for one reader, as the arm and the three fingerprints.
+type Slot = (usize, [u64; 3]);
+
+#[derive(Default)]
+struct Outcome {
+    shown_in: Option<Placement>,
+    read: bool,
+}
+
+#[derive(Default)]
+struct ArmTallies {
+    overall: HashMap<u64, Tally>,
+    placements: BTreeMap<Placement, HashMap<u64, Tally>>,
+    unmatched_reads: u64,
+}
+
+pub(super) fn report(view: &View, experiment: Experiment) -> Result<Report> {
+    let mut arms = Vec::from_iter(experiment.arms.iter().map(|_| ArmTallies::default()));
+    let (mut recent, mut older) = <(HashMap<Slot, Outcome>, HashMap<Slot, Outcome>)>::default();
+    let mut turned = Timestamp::MIN;
+    // Lists name their experiment, so a margin costs nothing and forgives senders' clocks.
+    let end = experiment.stopped.map_or(Timestamp::MAX, |stopped| stopped.plus_seconds(MATCH_SECONDS));
+    for event in view.events_since(experiment.started.plus_seconds(-MATCH_SECONDS)) {
+        let event = event?;
+        if event.time > end {
+            break;
+        }
+        if event.time.seconds_since(turned) > MATCH_SECONDS {
+            settle(mem::replace(&mut older, mem::take(&mut recent)), &mut arms);
+            turned = event.time;
+        }
+        let Some(slot) = slot_of(&event, &experiment) else { continue };
+        let outcome = older.get_mut(&slot).unwrap_or_else(|| recent.entry(slot).or_default());
+        match event.kind {
+            Kind::Read => outcome.read = true,
+            _ => outcome.shown_in = outcome.shown_in.take().or(Some(event.placement)),
+        }
+    }
+    settle(older.into_iter().chain(recent), &mut arms);
+    Ok(Report { results: results(&experiment, &arms), experiment })
+}
+
+fn slot_of(event: &Event, experiment: &Experiment) -> Option<Slot> {
+    let (reader, list) = (event.reader.as_ref()?, event.list.as_ref()?);
+    let name =
+        arm_of_list(list, &experiment.name).filter(|_| matches!(event.kind, Kind::Shown | Kind::Read))?;
+    let arm = experiment.arms.iter().position(|arm| arm.name == name)?;
+    Some((arm, [reader, list, &event.article].map(|id| id.fingerprint())))
+}
+
+fn settle(outcomes: impl IntoIterator<Item = (Slot, Outcome)>, arms: &mut [ArmTallies]) {
+    for ((arm, [reader, ..]), Outcome { shown_in, read }) in outcomes {
+        let arm = &mut arms[arm];
+        let Some(placement) = shown_in else {
+            arm.unmatched_reads += 1;
+            continue;
+        };
+        for tallies in [&mut arm.overall, arm.placements.entry(placement).or_default()] {
+            let tally = tallies.entry(reader).or_default();
+            tally.shown += 1;
+            tally.read += u64::from(read);
+        }
+    }
+}
+
+fn results(experiment: &Experiment, arms: &[ArmTallies]) -> Vec<ArmResult> {
+    let rate = |tallies: &HashMap<u64, Tally>| Rate::of(&Vec::from_iter(tallies.values().copied()));
+    let mut control = None;
+    let result = |(arm, tallies): (&super::Arm, &ArmTallies)| {
+        let overall = rate(&tallies.overall);
+        let lift = control.map(|control| overall.lift_over(&control));
+        control.get_or_insert(overall);
+        let placements = tallies.placements.iter().map(|(placement, tallies)| PlacementResult {
+            placement: placement.as_deref().map(Into::into),
+            rate: rate(tallies),
+        });
+        let (arm, unmatched_reads) = (arm.name.clone(), tallies.unmatched_reads);
+        ArmResult { arm, overall, lift, unmatched_reads, placements: placements.collect() }
+    };
+    experiment.arms.iter().zip(arms).map(result).collect()
+}

@@ -1,0 +1,118 @@
+//! The read path. A request is checked into a [`Question`], which is then answered.
+
+mod item;
+mod list;
+mod request;
+mod topics;
+
+use std::slice;
+
+use newsvane_engine::{Engine, Request};
+use newsvane_records::{Id, Timestamp};
+
+pub(crate) use self::list::arm_of_list;
+pub use self::list::{Enrolment, List};
+pub(crate) use self::request::method_schema;
+pub use self::request::{ListRequest, RankRequest};
+pub use self::topics::{Topic, Topics};
+use crate::error::at_most;
+use crate::replica::Replica;
+use crate::{Caller, Error, Result, Service};
+
+/// A request for a list that has passed every check.
+#[derive(Debug)]
+pub struct Question {
+    request: Request,
+    subject: Subject,
+    at: Option<Timestamp>,
+    enrolment: Option<Enrolment>,
+    variant: Option<String>,
+}
+
+#[derive(Debug)]
+enum Subject {
+    Everything,
+    Given(Vec<Id>),
+    Like(Id),
+}
+
+impl Service {
+    /// Asks for a page of recommendations.
+    pub fn recommend(&self, caller: &Caller, request: ListRequest) -> Result<Question> {
+        self.question(caller, request, Subject::Everything)
+    }
+
+    /// Asks for given articles to be put in order.
+    pub fn rank(&self, caller: &Caller, request: RankRequest) -> Result<Question> {
+        let RankRequest { reader, articles, context, method, at, explain } = request;
+        at_most(self.limits().ids, "ids", articles.len(), Some("articles"))?;
+        let request =
+            ListRequest { reader, context, method, at, explain, count: Some(0), ..Default::default() };
+        self.question(caller, request, Subject::Given(articles))
+    }
+
+    /// Asks for articles like one. The request's method and context are not used.
+    pub fn related(&self, caller: &Caller, article: Id, request: ListRequest) -> Result<Question> {
+        let request = ListRequest { method: Some(Default::default()), ..request };
+        self.question(caller, request, Subject::Like(article))
+    }
+
+    /// Answers, after loading any reader or article that is not in memory.
+    pub fn answer(&self, mut question: Question) -> Result<List> {
+        let replica = self.prepare(&mut question);
+        let engine = replica.engine_for(&self.store, &mut question.request, question.subject.articles())?;
+        question.put_to(&engine)
+    }
+
+    /// Answers only if that needs no I/O and no long wait.
+    pub fn answer_at_once(&self, question: &mut Question) -> Option<Result<List>> {
+        let engine =
+            self.prepare(question).engine_at_once(&mut question.request, question.subject.articles())?;
+        Some(question.put_to(&engine))
+    }
+
+    fn question(&self, caller: &Caller, request: ListRequest, subject: Subject) -> Result<Question> {
+        let (at, names_method) = (request.at, request.method.is_some());
+        let request = request.checked(caller, self.limits())?;
+        let mut question = Question { request, subject, at, enrolment: None, variant: None };
+        // An arm whose variant has left the settings file takes no part, rather than be measured wrongly.
+        if !names_method
+            && let Some(reader) = &question.request.reader
+            && let Some(experiment) = &self.directory.read().experiment
+            && let Some(arm) = experiment.arm_of(reader)
+            && arm.variant.as_ref().is_none_or(|name| self.variants.contains_key(name))
+        {
+            question.request.method = arm.method;
+            question.variant.clone_from(&arm.variant);
+            question.enrolment = Some(Enrolment { name: experiment.name.clone(), arm: arm.name.clone() });
+        }
+        Ok(question)
+    }
+
+    /// Dates the question, and gives the replica that is to answer it.
+    fn prepare(&self, question: &mut Question) -> &Replica {
+        question.request.now = question.at.unwrap_or_else(|| self.now());
+        question.variant.as_ref().and_then(|name| self.variants.get(name)).unwrap_or(&self.main)
+    }
+}
+
+impl Question {
+    fn put_to(&self, engine: &Engine) -> Result<List> {
+        let page = match &self.subject {
+            Subject::Everything => engine.recommend(&self.request),
+            Subject::Given(ids) => engine.rank(&self.request, ids),
+            Subject::Like(id) => engine.related(id, &self.request).ok_or(Error::NotFound("article"))?,
+        };
+        Ok(List::new(&self.request, self.enrolment.clone(), page))
+    }
+}
+
+impl Subject {
+    fn articles(&self) -> &[Id] {
+        match self {
+            Self::Everything => &[],
+            Self::Given(ids) => ids,
+            Self::Like(id) => slice::from_ref(id),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! What is held about a reader, and their say over it.
+
+mod interests;
+pub(crate) mod preferences;
+
+use std::collections::BTreeMap;
+
+use newsvane_records::{Event, Id};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+pub use self::interests::{Interest, Profile, Window};
+pub use self::preferences::PreferenceChanges;
+use crate::{Caller, Error, Result, Role, Service};
+
+/// Everything that is stored about a reader.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct ReaderExport {
+    /// The reader's id.
+    pub reader: Id,
+    /// Their events, in time order.
+    pub events: Vec<Event>,
+    /// Their choices, by kind.
+    pub choices: BTreeMap<String, serde_json::Value>,
+}
+
+/// The visitor who has signed in. Give one of the two fields.
+#[derive(Clone, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Visitor {
+    /// The visitor's id, which only an admin may give.
+    pub visitor: Option<Id>,
+    /// The visitor's token.
+    pub token: Option<String>,
+}
+
+/// What a merge did.
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+pub struct Merged {
+    /// The events that the account gained.
+    pub events: usize,
+}
+
+impl Service {
+    /// Everything that is stored about a reader.
+    pub fn export_reader(&self, reader: &Id) -> Result<ReaderExport> {
+        let view = self.store.read()?;
+        if !view.knows_reader(reader)? {
+            return Err(Error::NotFound("reader"));
+        }
+        let choices = view.reader_choices(reader)?.into_iter().map(|choice| (choice.kind, choice.value));
+        Ok(ReaderExport { reader: reader.clone(), events: view.history(reader)?, choices: choices.collect() })
+    }
+
+    /// Erases a reader, known or not. When this succeeds, the id is in none of the store's files.
+    pub fn erase_reader(&self, reader: &Id) -> Result<()> {
+        self.store.erase_reader(reader)?;
+        self.catch_up()
+    }
+
+    /// Moves a visitor's events and choices to an account. Doing it again moves whatever has come since.
+    pub fn merge_visitor(&self, caller: &Caller, account: &Id, visitor: Visitor) -> Result<Merged> {
+        caller.require_reader(account)?;
+        let visitor = match (visitor.visitor, visitor.token) {
+            (Some(id), None) => caller.require_admin().map(|()| id)?,
+            (None, Some(token)) => match self.authenticate(&token).map(|holder| holder.role) {
+                Ok(Role::Reader { id, visitor: true }) => id,
+                _ => {
+                    return Err(Error::invalid("token", "this is not a visitor's token that is still valid"));
+                }
+            },
+            _ => return Err(Error::invalid("visitor", "give either the visitor's id or their token")),
+        };
+        self.write(|writer| {
+            preferences::merge(writer, &visitor, account)?;
+            Ok(Merged { events: writer.merge_readers(&visitor, account)? })
+        })
+    }
+}

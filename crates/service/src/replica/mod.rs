@@ -1,0 +1,155 @@
+//! An engine that is kept up with the store.
+//!
+//! The engine is fed only from the change log, whichever thread or process made a write. So its state
+//! is always that of some position in the log, and a snapshot is just the two together.
+//!
+//! Lock `position` before the engine, and open a view only after that, or the view may be behind it.
+
+mod memory;
+mod replay;
+mod snapshot;
+
+use std::time::{Duration, Instant};
+
+use newsvane_engine::{Engine, Request, Settings};
+use newsvane_records::{Id, Preferences};
+use newsvane_store::{Position, Store, Update, View};
+use parking_lot::{Mutex, RwLockReadGuard};
+use quick_cache::sync::Cache;
+
+pub use self::memory::{Facts, Memory};
+pub use self::replay::Progress;
+use crate::readers::preferences;
+use crate::{Clock, Error, Result};
+
+/// The readers whose preferences, or lack of any, are kept in memory.
+const PREFERENCES_CACHED: usize = 250_000;
+/// A caller that must not block waits this long for a write to the engine to end.
+const SHORT_WAIT: Duration = Duration::from_millis(1);
+
+pub struct Replica {
+    /// Names the snapshot.
+    name: String,
+    settings: Settings,
+    pub memory: Memory,
+    /// Where the engine is in the change log, once it is loaded. Holding this is the right to feed it.
+    position: Mutex<Option<Position>>,
+    /// The position of the snapshot in the store, if it is one that this replica could start from.
+    saved: Mutex<Option<Position>>,
+    preferences: Cache<u64, Option<Box<Preferences>>>,
+}
+
+impl Replica {
+    pub fn new(name: String, settings: Settings, clock: Clock) -> Self {
+        Self {
+            name,
+            memory: Memory::new(Engine::new(settings.clone()), Facts::default(), clock),
+            settings,
+            position: Mutex::default(),
+            saved: Mutex::default(),
+            preferences: Cache::new(PREFERENCES_CACHED),
+        }
+    }
+
+    /// Builds the engine, from a snapshot if there is a good one and otherwise from the whole log.
+    pub fn load(&self, store: &Store, progress: Progress) -> Result<()> {
+        let Some((memory, position)) = self.read_snapshot(store) else { return self.replay(store, progress) };
+        self.adopt(store, memory, position)?;
+        if self.memory.facts().wants_replay { self.replay(store, progress) } else { Ok(()) }
+    }
+
+    /// Builds a new engine aside, while any old one goes on answering.
+    pub fn replay(&self, store: &Store, progress: Progress) -> Result<()> {
+        let began = Instant::now();
+        let (memory, position) = replay::replay(store, &self.settings, self.memory.clock, progress)?;
+        tracing::info!(engine = self.name, seconds = began.elapsed().as_secs_f64(), "replayed the log");
+        *self.saved.lock() = None;
+        self.adopt(store, memory, position)
+    }
+
+    /// Swaps in other state once it has caught up, so that no acknowledged write is ever out of force.
+    fn adopt(&self, store: &Store, memory: Memory, mut from: Position) -> Result<()> {
+        let mut position = self.position.lock();
+        self.follow(&memory, &store.read()?, &mut from)?;
+        self.memory.replace(memory);
+        self.preferences.clear();
+        *position = Some(from);
+        Ok(())
+    }
+
+    /// Takes in every change so far. Before loading there is nothing to keep up.
+    pub fn catch_up(&self, store: &Store) -> Result<()> {
+        self.position.lock().as_mut().map_or(Ok(()), |position| self.caught_up(store, position).map(drop))
+    }
+
+    /// Gives the view that the engine now matches.
+    fn caught_up(&self, store: &Store, position: &mut Position) -> Result<View> {
+        let view = store.read()?;
+        self.follow(&self.memory, &view, position)?;
+        Ok(view)
+    }
+
+    fn follow(&self, memory: &Memory, view: &View, position: &mut Position) -> Result<()> {
+        view.follow(position, |update| {
+            if let Update::ReaderChoice(reader) | Update::ReaderHistory(reader) = update {
+                self.preferences.remove(&reader);
+            }
+            memory.take(view, update, memory.clock == Clock::Log)
+        })
+    }
+
+    /// The engine, holding the request's reader and context and these `articles`. Fills in the preferences.
+    pub fn engine_for(
+        &self,
+        store: &Store,
+        request: &mut Request,
+        articles: &[Id],
+    ) -> Result<RwLockReadGuard<'_, Engine>> {
+        if let Some(engine) = self.engine_at_once(request, articles) {
+            return Ok(engine);
+        }
+        let mut position = self.position.lock();
+        let view = self.caught_up(store, position.as_mut().ok_or(Error::NotReady)?)?;
+        if let Some(reader) = &request.reader {
+            self.memory.restore_reader(&view, reader)?;
+            request.preferences = preferences::stored(&view, reader)?;
+            let chosen =
+                (request.preferences != Preferences::default()).then(|| request.preferences.clone().into());
+            self.preferences.insert(reader.fingerprint(), chosen);
+        }
+        self.memory.restore_articles(&view, request.context.iter().chain(articles))?;
+        // Taken before `position` is let go, so nothing can be swept out again first.
+        Ok(self.memory.engine.read())
+    }
+
+    /// The same, if everything is in memory and the engine is free.
+    pub fn engine_at_once(
+        &self,
+        request: &mut Request,
+        articles: &[Id],
+    ) -> Option<RwLockReadGuard<'_, Engine>> {
+        let engine = self.memory.engine.try_read_for(SHORT_WAIT)?;
+        if let Some(reader) = &request.reader {
+            request.preferences =
+                self.preferences.get(&reader.fingerprint())?.map(|chosen| *chosen).unwrap_or_default();
+        }
+        let lacks_reader = request.reader.as_ref().is_some_and(|reader| engine.lacks_reader(reader));
+        let lacks_article = request.context.iter().chain(articles).any(|id| engine.lacks_article(id));
+        (!lacks_reader && !lacks_article).then_some(engine)
+    }
+
+    /// Fits the next model that is due, if any, with the engine free meanwhile.
+    pub fn fit_next(&self) -> bool {
+        let Some(job) = self.change_engine(Engine::due_job) else { return false };
+        let (model, began) = (job.name(), Instant::now());
+        let fitted = job.run();
+        self.change_engine(|engine| engine.install(fitted));
+        tracing::info!(engine = self.name, model, seconds = began.elapsed().as_secs_f64(), "fitted");
+        true
+    }
+
+    fn change_engine<T>(&self, change: impl FnOnce(&mut Engine) -> T) -> T {
+        let _position = self.position.lock();
+        self.memory.change(change)
+    }
+}

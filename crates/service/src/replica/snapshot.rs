@@ -1,0 +1,64 @@
+use std::fs::File;
+use std::io;
+use std::sync::OnceLock;
+
+use newsvane_engine::Engine;
+use newsvane_store::{Position, Snapshot, Store};
+
+use super::{Facts, Memory, Replica};
+use crate::{Error, Result};
+
+impl Replica {
+    /// The state in the stored snapshot, if there is one that is whole and fits.
+    pub(super) fn read_snapshot(&self, store: &Store) -> Option<(Memory, Position)> {
+        let read = || {
+            // Even if there is no snapshot: by the time that one is saved, an upgrade may have replaced the file.
+            let maker = self.maker()?;
+            let Some(Snapshot { position, state }) = store.snapshot(&self.name)? else { return Ok(None) };
+            let Some(state) = state.strip_prefix(maker.as_bytes()) else {
+                tracing::info!(engine = self.name, "the snapshot is of another build, settings or clock");
+                return Ok(None);
+            };
+            let (facts, engine): (Facts, Engine) = postcard::from_bytes(state).map_err(Error::internal)?;
+            tracing::info!(engine = self.name, "loaded a snapshot");
+            *self.saved.lock() = Some(position);
+            Ok(Some((Memory::new(engine, facts, self.memory.clock), position)))
+        };
+        read().unwrap_or_else(|error: Error| {
+            tracing::warn!(engine = self.name, %error, "the snapshot cannot be used, so the log is replayed");
+            None
+        })
+    }
+
+    /// Saves the state, if it has moved on. Writes wait while it is encoded, but questions do not.
+    pub fn save_snapshot(&self, store: &Store) -> Result<()> {
+        let (mut saved, maker) = (self.saved.lock(), self.maker()?.as_bytes().to_vec());
+        let guard = self.position.lock();
+        let Some(position) = guard.filter(|&position| *saved != Some(position)) else { return Ok(()) };
+        let state = postcard::to_extend(&(self.memory.facts(), &*self.memory.engine.read()), maker);
+        drop(guard);
+        let state = state.map_err(Error::internal)?;
+        let bytes = state.len();
+        store.save_snapshot(&self.name, Snapshot { position, state })?;
+        tracing::info!(engine = self.name, bytes, "saved a snapshot");
+        *saved = Some(position);
+        Ok(())
+    }
+
+    pub fn has_snapshot(&self) -> bool {
+        self.saved.lock().is_some()
+    }
+
+    /// A hash of everything besides the log that the state depends on.
+    fn maker(&self) -> Result<blake3::Hash> {
+        let settings = serde_json::to_vec(&(&self.settings, self.memory.clock)).map_err(Error::internal)?;
+        Ok(blake3::keyed_hash(program()?.as_bytes(), &settings))
+    }
+}
+
+/// A hash of the running program. Any change to the engine changes it, with no version for anyone to forget.
+fn program() -> Result<blake3::Hash> {
+    static HASH: OnceLock<io::Result<blake3::Hash>> = OnceLock::new();
+    let hash = || Ok(blake3::Hasher::new().update_reader(File::open(std::env::current_exe()?)?)?.finalize());
+    HASH.get_or_init(hash).as_ref().copied().map_err(Error::internal)
+}

@@ -1,0 +1,50 @@
+use std::num::NonZeroU32;
+
+use newsvane_records::{Id, Timestamp};
+
+use crate::{Result, Service};
+
+/// Deleting goes in short transactions, so that other writes get their turns.
+const BATCH: usize = 5000;
+
+impl Service {
+    /// Deletes whatever has outlived a retention period. With none set, it does nothing.
+    pub(crate) fn apply_retention(&self) -> Result<()> {
+        let storage = &self.settings.storage;
+        // The log clock can be pushed ahead by an event, and must not take data with it.
+        let now = self.now().min(Timestamp::now());
+        let cutoff = |days: NonZeroU32| now.plus_seconds(-86_400.0 * f64::from(days.get()));
+        let events =
+            storage.keep_events_days.map_or(Ok(0), |days| self.delete_events_before(cutoff(days)))?;
+        let articles =
+            storage.keep_articles_days.map_or(Ok(0), |days| self.delete_articles_before(cutoff(days)))?;
+        if events + articles > 0 {
+            tracing::info!(events, articles, "deleted what had outlived its retention period");
+        }
+        Ok(())
+    }
+
+    fn delete_events_before(&self, cutoff: Timestamp) -> Result<usize> {
+        let mut total = 0;
+        loop {
+            match self.write(|writer| Ok(writer.delete_events_before(cutoff, BATCH)?))? {
+                0 => return Ok(total),
+                deleted => total += deleted,
+            }
+        }
+    }
+
+    fn delete_articles_before(&self, cutoff: Timestamp) -> Result<usize> {
+        let mut old: Vec<Id> = Vec::new();
+        for dated in self.store.read()?.all_articles() {
+            let dated = dated?;
+            if dated.date() < cutoff {
+                old.push(dated.article.id);
+            } else if dated.first_seen >= cutoff {
+                break;
+            }
+        }
+        let delete = |ids: &[Id]| self.write(|writer| Ok(writer.delete_articles(&Vec::from_iter(ids))?));
+        old.chunks(BATCH).map(delete).sum()
+    }
+}

@@ -1,0 +1,108 @@
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::at_most;
+use crate::{Caller, Result};
+
+/// Everything that shapes a [`Service`](crate::Service).
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// The settings of the main engine.
+    pub engine: newsvane_engine::Settings,
+    /// Further engines, for the arms of experiments.
+    pub variants: BTreeMap<String, newsvane_engine::Settings>,
+    /// What one request may hold.
+    pub limits: Limits,
+    /// Snapshots and retention.
+    pub storage: Storage,
+}
+
+/// What "now" means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub enum Clock {
+    /// The time of day. Models are fitted in the background.
+    #[default]
+    Wall,
+    /// The latest event's time. Models are fitted in step with the data, so a replay is repeatable.
+    Log,
+}
+
+impl FromStr for Clock {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "wall" => Ok(Self::Wall),
+            "log" => Ok(Self::Log),
+            _ => Err("use wall or log"),
+        }
+    }
+}
+
+/// What one request may hold.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    /// Articles in a batch.
+    pub articles: usize,
+    /// Events in a batch.
+    pub events: usize,
+    /// Events in a batch from a site key or a reader token.
+    pub public_events: usize,
+    /// Bytes of text in an article.
+    pub article_bytes: usize,
+    /// Items in a list.
+    pub count: usize,
+    /// Ids to rank or to exclude.
+    pub ids: usize,
+    /// Ids in a request's context, and values in each of its filters.
+    pub context: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            articles: 10_000,
+            events: 50_000,
+            public_events: 500,
+            article_bytes: 4 << 20,
+            count: 1000,
+            ids: 10_000,
+            context: 200,
+        }
+    }
+}
+
+impl Limits {
+    /// Refuses a batch of too many articles.
+    pub fn admit_articles(&self, count: usize) -> Result<()> {
+        at_most(self.articles, "articles a batch", count, None)
+    }
+
+    /// Refuses a batch of too many events.
+    pub fn admit_events(&self, caller: &Caller, count: usize) -> Result<()> {
+        let limit = if caller.is_admin() { self.events } else { self.public_events };
+        at_most(limit, "events a batch", count, None)
+    }
+}
+
+/// Snapshots and retention.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Storage {
+    /// The seconds between a server's snapshots.
+    pub snapshot_seconds: u32,
+    /// If set, a server deletes older events.
+    pub keep_events_days: Option<NonZeroU32>,
+    /// If set, a server deletes older articles.
+    pub keep_articles_days: Option<NonZeroU32>,
+}
+
+impl Default for Storage {
+    fn default() -> Self {
+        Self { snapshot_seconds: 600, keep_events_days: None, keep_articles_days: None }
+    }
+}

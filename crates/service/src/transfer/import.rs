@@ -1,0 +1,155 @@
+use std::sync::mpsc;
+use std::{mem, thread};
+
+use newsvane_ingest::{Record, Source, Summary};
+use newsvane_records::{Id, Timestamp};
+use newsvane_store::Writer;
+
+use super::{Keys, choices};
+use crate::articles::{check_size, was_deleted};
+use crate::{Error, Fault, Limits, Result, Service, events};
+
+/// The events read before they are written. An article counts as [`ARTICLE_WEIGHT`] of them.
+const BATCH: usize = 50_000;
+const ARTICLE_WEIGHT: usize = 50;
+
+/// Followers take this many events in their stride. More, or any that are this late, call for a replay.
+const FOLLOWED_EVENTS: usize = 100_000;
+const FOLLOWED_LATENESS_SECONDS: f64 = 3600.0;
+
+/// What an import did.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Imported {
+    /// What the files held.
+    pub read: Summary,
+    /// The articles that were not stored before.
+    pub new_articles: usize,
+    /// The events that were not stored before.
+    pub new_events: usize,
+    /// The articles left out because they had been deleted.
+    pub deleted_articles: usize,
+    /// The keys and secrets left out.
+    pub omitted_keys: usize,
+    /// The time of the latest event in the files.
+    pub latest_event: Option<Timestamp>,
+}
+
+impl Service {
+    /// Stores all of a source's records or, if it fails or is interrupted, none.
+    ///
+    /// `progress` is called now and then. Other writes wait until the import ends.
+    pub fn import(&self, source: &Source, keys: Keys, progress: impl Fn()) -> Result<Imported> {
+        self.write(|writer| {
+            let mut import = Import::new(writer, &self.settings.limits, keys)?;
+            thread::scope(|scope| {
+                let (sender, batches) = mpsc::sync_channel(1);
+                let reading = scope.spawn(move || read_in_batches(source, &sender));
+                for batch in batches {
+                    import.write(batch)?;
+                    progress();
+                }
+                import.finish(reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?)
+            })
+        })
+    }
+}
+
+fn read_in_batches(source: &Source, sender: &mpsc::SyncSender<Vec<Record>>) -> Result<Summary> {
+    let (mut batch, mut weight) = (Vec::new(), 0);
+    let summary = source.read(|record| {
+        weight += if matches!(record, Record::Article { .. }) { ARTICLE_WEIGHT } else { 1 };
+        batch.push(record);
+        if weight >= BATCH {
+            weight = 0;
+            sender.send(mem::take(&mut batch)).map_err(Error::internal)?;
+        }
+        Ok::<_, Error>(())
+    })?;
+    sender.send(batch).map_err(Error::internal)?;
+    Ok(summary)
+}
+
+struct Import<'a> {
+    writer: &'a mut Writer,
+    limits: &'a Limits,
+    keys: Keys,
+    began: Timestamp,
+    /// The store's latest event before the import.
+    store_latest: Option<Timestamp>,
+    /// The articles whose arrival is the log's latest time, which is known only at the end.
+    undated: Vec<Id>,
+    latest_published: Option<Timestamp>,
+    earliest_event: Timestamp,
+    outcome: Imported,
+}
+
+impl<'a> Import<'a> {
+    fn new(writer: &'a mut Writer, limits: &'a Limits, keys: Keys) -> Result<Self> {
+        Ok(Self {
+            store_latest: writer.latest_event()?,
+            writer,
+            limits,
+            keys,
+            began: Timestamp::now(),
+            undated: Vec::new(),
+            latest_published: None,
+            earliest_event: Timestamp::MAX,
+            outcome: Imported::default(),
+        })
+    }
+
+    fn write(&mut self, batch: Vec<Record>) -> Result<()> {
+        let (mut arrivals, mut events, mut states) = (Vec::new(), Vec::new(), Vec::new());
+        for record in batch {
+            match record {
+                Record::Article { article, .. } if was_deleted(self.writer, &article.id)? => {
+                    self.outcome.deleted_articles += 1;
+                }
+                Record::Article { article, first_seen } => {
+                    check_size(&article, self.limits).map_err(|error| of("article", &article.id, error))?;
+                    self.latest_published = self.latest_published.max(article.published);
+                    self.undated.extend(first_seen.is_none().then(|| article.id.clone()));
+                    arrivals.push((article, first_seen.unwrap_or(self.began).min(self.began)));
+                }
+                Record::Event(event) => {
+                    events::check(&event, self.began)
+                        .map_err(|error| of("event for", &event.article, error))?;
+                    self.outcome.latest_event = self.outcome.latest_event.max(Some(event.time));
+                    self.earliest_event = self.earliest_event.min(event.time);
+                    events.push(event);
+                }
+                Record::State(state) if self.keys.admits(&state.kind) => states.push(state),
+                Record::State(_) => self.outcome.omitted_keys += 1,
+                Record::Judgement(_) | Record::Labels(_) => {}
+            }
+        }
+        self.outcome.new_articles += self.writer.put_articles(&arrivals)?;
+        self.outcome.new_events += self.writer.add_events(&events)?;
+        states.iter().try_for_each(|state| {
+            choices::import(self.writer, state).map_err(|error| of(&state.kind, &state.key, error))
+        })
+    }
+
+    fn finish(&mut self, read: Summary) -> Result<Imported> {
+        // Articles that come with no times at all are taken to belong with what is stored.
+        if let Some(arrival) = self.outcome.latest_event.or(self.latest_published).or(self.store_latest) {
+            self.undated.chunks(BATCH).try_for_each(|ids| self.writer.backdate_articles(ids, arrival))?;
+        }
+        let lateness = self.store_latest.map_or(f64::MAX, |latest| latest.seconds_since(self.earliest_event));
+        let events = self.outcome.new_events;
+        if events > FOLLOWED_EVENTS || (events > 0 && lateness > FOLLOWED_LATENESS_SECONDS) {
+            self.writer.call_for_replay();
+        }
+        Ok(Imported { read, ..mem::take(&mut self.outcome) })
+    }
+}
+
+/// Names the record that a fault is in.
+fn of(sort: &str, id: &str, error: Error) -> Error {
+    match error {
+        Error::Invalid(fault) | Error::TooLarge(fault) => {
+            Error::Invalid(Fault { message: format!("{sort} {id:?}, {fault}"), ..Fault::default() })
+        }
+        other => other,
+    }
+}

@@ -1,0 +1,26 @@
+//! Whole logs, into the store and out of it.
+
+mod choices;
+mod export;
+mod import;
+
+pub use self::export::Exported;
+pub use self::import::Imported;
+
+/// Whether keys travel with a log.
+///
+/// A log is often shared. One that carried keys would let its maker into any store that imports it,
+/// and let its readers forge tokens for the store that exported it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keys {
+    /// They stay behind.
+    Omitted,
+    /// They travel, as when an installation moves.
+    Included,
+}
+
+impl Keys {
+    fn admits(self, kind: &str) -> bool {
+        self == Self::Included || !kind.starts_with(crate::kinds::OF_ACCESS)
+    }
+}

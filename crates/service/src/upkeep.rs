@@ -1,0 +1,108 @@
+//! A server's background work.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::{Clock, Error, Result, Service};
+
+/// How soon another process's writes are noticed.
+const FOLLOW_EVERY: Duration = Duration::from_millis(200);
+const FIT_EVERY: Duration = Duration::from_secs(1);
+const RETAIN_EVERY: Duration = Duration::from_secs(3600);
+/// How long stopping waits for a fit or a replay, before it goes without a last snapshot.
+const LAST_WAIT: Duration = Duration::from_secs(30);
+
+type Chore = fn(&Service) -> Result<()>;
+
+/// Threads that follow other processes, fit models, save snapshots and apply retention, until this is dropped.
+pub struct Upkeep {
+    service: Arc<Service>,
+    stops: Vec<Sender<()>>,
+    modelling_ended: Receiver<()>,
+}
+
+impl Upkeep {
+    /// Starts the threads.
+    pub fn start(service: &Arc<Service>) -> Self {
+        let snapshot_every = Duration::from_secs(service.settings.storage.snapshot_seconds.max(1).into());
+        let now = Instant::now();
+        let task = |name, chore, every, due| Task { name, chore, every, due };
+        let (stop_following, _) = spawn(service, vec![task("following", follow, FOLLOW_EVERY, now)]);
+        let (stop_retaining, _) =
+            spawn(service, vec![task("retention", Service::apply_retention, RETAIN_EVERY, now)]);
+        // On one thread, so that no snapshot is taken between the start of a fit and its result.
+        let modelling = vec![
+            task("fitting", fit, FIT_EVERY, now),
+            task("snapshot", save, snapshot_every, now + snapshot_every),
+        ];
+        let (stop_modelling, modelling_ended) = spawn(service, modelling);
+        Self {
+            service: service.clone(),
+            stops: vec![stop_following, stop_retaining, stop_modelling],
+            modelling_ended,
+        }
+    }
+
+    /// Stops the threads and saves a last snapshot.
+    pub fn finish(self) {
+        drop(self.stops);
+        if self.modelling_ended.recv_timeout(LAST_WAIT) == Err(RecvTimeoutError::Disconnected) {
+            attempt(&self.service, "snapshot", save);
+        }
+    }
+}
+
+fn follow(service: &Service) -> Result<()> {
+    service.refresh_directory()?;
+    service.catch_up()
+}
+
+fn fit(service: &Service) -> Result<()> {
+    for replica in service.replicas() {
+        if replica.memory.facts().wants_replay {
+            replica.replay(&service.store, &|_, _| ())?;
+        } else if replica.memory.clock == Clock::Wall && replica.fit_next() {
+            service.counters.fits.fetch_add(1, Relaxed);
+        }
+    }
+    Ok(())
+}
+
+fn save(service: &Service) -> Result<()> {
+    service.replicas().try_for_each(|replica| replica.save_snapshot(&service.store))
+}
+
+struct Task {
+    name: &'static str,
+    chore: Chore,
+    every: Duration,
+    due: Instant,
+}
+
+/// Runs tasks as they fall due. Dropping the sender stops the thread, which then closes the receiver.
+fn spawn(service: &Arc<Service>, mut tasks: Vec<Task>) -> (Sender<()>, Receiver<()>) {
+    let (service, (stop, stopped), (running, ended)) = (service.clone(), mpsc::channel(), mpsc::channel());
+    thread::spawn(move || {
+        let _running = running;
+        while let Some(task) = tasks.iter_mut().min_by_key(|task| task.due)
+            && stopped.recv_timeout(task.due - Instant::now()) == Err(RecvTimeoutError::Timeout)
+        {
+            attempt(&service, task.name, task.chore);
+            task.due = Instant::now() + task.every;
+        }
+    });
+    (stop, ended)
+}
+
+/// A failure is logged and counted, and the chore is tried again at its next turn.
+fn attempt(service: &Service, work: &str, chore: Chore) {
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| chore(service)));
+    if let Err(error) = outcome.unwrap_or_else(|_| Err(Error::internal("it panicked"))) {
+        service.counters.failures.fetch_add(1, Relaxed);
+        tracing::error!(work, %error, "background work failed");
+    }
+}
