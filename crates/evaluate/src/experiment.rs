@@ -46,6 +46,11 @@ impl<'a> Experiment<'a> {
         };
         let methods = methods(log, plan, &mut setup);
 
+        let changes = Variation::leading_to(&plan.settings);
+        if !changes.is_empty() {
+            setup.state("Changed settings", changes.to_string().trim_start());
+        }
+
         let mut runs = Vec::new();
         let mut variations = Vec::new();
         let unvaried = [Variation::default()];

@@ -15,6 +15,8 @@ pub(crate) struct Setup {
     pub protocol: Protocol,
     /// The metric by which contenders are ranked.
     pub headline: Metric,
+    /// The number of cases, or of readers where each reader is one.
+    pub scored: usize,
     pub facts: Vec<(&'static str, String)>,
     /// Cautions about the results.
     pub notes: Vec<String>,
@@ -22,7 +24,7 @@ pub(crate) struct Setup {
 
 impl Setup {
     pub fn new(protocol: Protocol, headline: Metric) -> Self {
-        Self { protocol, headline, facts: Vec::new(), notes: Vec::new() }
+        Self { protocol, headline, scored: 0, facts: Vec::new(), notes: Vec::new() }
     }
 
     pub fn state(&mut self, name: &'static str, value: impl ToString) {
@@ -101,8 +103,7 @@ impl Outcome<'_> {
         {
             put("lead".into(), lead);
         }
-        figures
-            .insert("n".into(), contender.scores.get(headline, Slice::All).map_or(0, Sample::count).into());
+        figures.insert("n".into(), self.setup.scored.into());
         figures
     }
 

@@ -100,6 +100,32 @@ impl Protocol {
         }
     }
 
+    /// What it asks of a method, for a report.
+    pub(crate) fn description(self) -> &'static str {
+        match self {
+            Self::NextRead => {
+                "The log is replayed in time order. Just before each read, every method picks from the whole \
+                 catalogue, and scores a hit if it lists the article that was read."
+            }
+            Self::ShownList => {
+                "The log is replayed in time order. Every method reorders each list that was shown. AUC is the \
+                 chance that it puts a read article above an unread one, so guessing scores 0.5."
+            }
+            Self::Stream => {
+                "Each reader is alone with an empty engine. A method picks from each batch of new stories, and \
+                 learns which of its picks were wanted. Precision is the share that were."
+            }
+            Self::Tracking => {
+                "For a list of size N the stories are cut into N equal runs. A method picks the best of each \
+                 run, and learns whether it was wanted before the next. Precision is the share that were."
+            }
+            Self::LastFive => {
+                "Each reader’s last five reads are hidden, and every method tries to list them. Precision is \
+                 the share of a list that they fill, and recall is the share of the five that are listed."
+            }
+        }
+    }
+
     /// The protocol that makes most of what `log` records.
     pub(crate) fn suited_to(log: &Log) -> Self {
         if !log.judgements.is_empty() {
@@ -186,6 +212,8 @@ impl Paper {
                 ("lda.decay", &["0", "0.5", "2"]),
                 ("lda.tokens", &["words", "articles"]),
                 ("lda.votes", &["true", "false"]),
+                // The sampler's luck, which no interval between readers shows, as a scale for the rest.
+                ("seed", &["1", "2", "3", "4", "5"]),
             ],
         };
         let points = curves.iter().flat_map(|(name, values)| Variation::grid(&[Sweep::new(name, values)]));

@@ -14,7 +14,7 @@ pub(crate) type Cluster = usize;
 pub struct Estimate {
     /// The mean, or the difference of two means.
     pub value: f64,
-    /// Half the width of the 95% interval. There is none when all values come from one reader.
+    /// Half the width of the 95% interval. There is none when all values come from one cluster.
     pub margin: Option<f64>,
 }
 
@@ -59,10 +59,6 @@ impl Sample {
     fn add_total(&mut self, cluster: Cluster, total: Total) {
         self.clusters.entry(cluster).or_default().add(total);
         self.total.add(total);
-    }
-
-    pub fn count(&self) -> usize {
-        self.total.count
     }
 
     pub fn mean(&self) -> f64 {

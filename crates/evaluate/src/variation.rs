@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use indexmap::{IndexMap, IndexSet};
 use newsvane_engine::Settings;
+use serde_json::Value;
 
 use crate::Error;
 
@@ -45,6 +46,31 @@ impl Variation {
         axes.iter().fold(vec![Self::default()], |grid, (name, values)| {
             grid.iter().flat_map(|point| values.iter().map(|value| point.with(name, value))).collect()
         })
+    }
+
+    /// The changes that turn the default settings into `settings`.
+    pub(crate) fn leading_to(settings: &Settings) -> Self {
+        let [default, changed] = [&Settings::default(), settings].map(|settings| {
+            // By way of text, which keeps an f32's short spelling.
+            serde_json::to_string(settings).and_then(|text| text.parse()).unwrap_or(Value::Null)
+        });
+        let mut variation = Self::default();
+        variation.note_changes("", &default, &changed);
+        variation
+    }
+
+    fn note_changes(&mut self, path: &str, default: &Value, changed: &Value) {
+        match changed {
+            Value::Object(table) => {
+                table.iter().for_each(|(name, value)| {
+                    self.note_changes(&format!("{path}.{name}"), &default[name], value)
+                });
+            }
+            _ if changed == default => {}
+            _ => {
+                drop(self.0.insert(path.trim_start_matches('.').into(), changed.to_string().replace('"', "")))
+            }
+        }
     }
 
     fn with(&self, name: &str, value: &str) -> Self {
@@ -88,6 +114,13 @@ impl fmt::Display for Variation {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_changes_can_be_read_back_from_the_settings() {
+        let changes =
+            Variation::default().with("lda.alpha", "0.3").with("lda.tokens", "articles").with("seed", "7");
+        assert_eq!(Variation::leading_to(&changes.applied_to(&Settings::default()).unwrap()), changes);
+    }
 
     #[test]
     fn a_grid_has_each_combination_once() {

@@ -92,6 +92,7 @@ impl<'a> Cases<'a> {
         let studied = Some(study::choose(log, &cases, plan.case_study.as_ref())?);
         let question = Question::LastFive { depths: plan.counts_or(&[10, 20, 30]) };
         let mut setup = Setup::new(Protocol::LastFive, question.headline());
+        setup.scored = cases.len();
         setup.state("Readers scored", cases.len());
         setup.state("Reads learnt from", training.len());
         setup.notes.push(
@@ -126,6 +127,7 @@ impl<'a> Cases<'a> {
         let cases: Vec<_> = cases.into_iter().step_by(step).collect();
 
         let mut setup = Setup::new(protocol, question.headline());
+        setup.scored = cases.len();
         let origin = match (plan.from, log.official_split) {
             (Some(_), _) => "",
             (None, Some(_)) => " (the official split)",
@@ -134,14 +136,11 @@ impl<'a> Cases<'a> {
         setup.state("Scored from", format!("{from}{origin}"));
         let thinning = if step > 1 { format!(" (one in {step})") } else { String::new() };
         setup.state("Cases", format!("{}{thinning}", cases.len()));
-        setup.state(
-            "Learning",
-            match plan.frozen {
-                None => "goes on throughout",
-                Some(Frozen::Models) => "models are frozen at the split",
-                Some(Frozen::Everything) => "stops at the split",
-            },
-        );
+        match plan.frozen {
+            None => {}
+            Some(Frozen::Models) => setup.state("Frozen", "no model is fitted after the split"),
+            Some(Frozen::Everything) => setup.state("Frozen", "no event after the split is learnt from"),
+        }
         let frozen = plan.frozen.map(|frozen| (frozen, log.rows.partition_point(|row| row.time < from)));
         Ok((Self { log, question, cases, rows: Cow::Borrowed(&log.rows), frozen, studied: None }, setup))
     }

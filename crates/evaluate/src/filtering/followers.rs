@@ -48,7 +48,11 @@ pub(super) fn of(
         (simulated(log, stories, plan, setup)?, "simulated from judged topics")
     };
     let followers: Vec<_> = followers.into_iter().step_by(plan.step()).collect();
+    setup.scored = followers.len();
     setup.state("Readers scored", format!("{}, {origin}", followers.len()));
+    if followers.len() == 1 {
+        setup.notes.push("There is one reader, so intervals are taken between stretches of time.".into());
+    }
     Ok(followers)
 }
 

@@ -16,6 +16,9 @@ use crate::metrics::Delivery;
 use crate::scores::{Measure, Scores, Slice};
 use crate::statistics::Cluster;
 
+/// A lone reader's picks are clustered into this many stretches of the stories, to give an interval.
+const STRETCHES: usize = 20;
+
 impl Filtering<'_> {
     /// Scores one method, on all cores.
     pub fn run(&self, settings: &Settings, method: Method, progress: &(dyn Fn() + Sync)) -> Scores {
@@ -26,7 +29,7 @@ impl Filtering<'_> {
             .flat_map(|schedule| followers.chunks(sharing).map(move |players| (schedule, players)))
             .collect();
         let play = |(schedule, players)| {
-            let driver = Driver::new(self.log, settings, &[method]);
+            let driver = Driver::new(self.log, &Schedule::suited(schedule, settings), &[method]);
             Game { filtering: self, schedule, method, driver, published: 0, scores: Scores::default() }
                 .play(players, progress)
         };
@@ -77,17 +80,21 @@ impl Game<'_> {
             for run in &period.runs {
                 self.publish(run.end, &mut players);
                 for player in &mut players {
-                    self.offer(run.clone(), player);
+                    self.offer(run.clone(), period.slice, player);
                     progress();
                 }
             }
             for player in &mut players {
-                // With a single reader, the only spread to be seen is that between months.
-                let cluster = if self.filtering.followers.len() > 1 { player.number } else { period_number };
+                let cluster = self.cluster(player, period_number);
                 self.score(period.slice, cluster, std::mem::take(&mut player.delivery));
             }
         }
         self.scores
+    }
+
+    /// With a single reader, the only spread to be seen is that between stretches of time.
+    fn cluster(&self, player: &Player, stretch: usize) -> Cluster {
+        if self.filtering.followers.len() > 1 { player.number } else { stretch }
     }
 
     /// Puts the stories up to `end`, with whatever the readers found among them for themselves.
@@ -114,10 +121,11 @@ impl Game<'_> {
     }
 
     /// Picks the best of a run for one reader, who reads the relevant picks and skips the others.
-    fn offer(&mut self, run: Range<usize>, player: &mut Player) {
+    fn offer(&mut self, run: Range<usize>, slice: Slice, player: &mut Player) {
         let Follower { id, relevant, own } = player.follower;
         let list: Id =
             format!("{}-{}", player.number, run.start).parse().expect("two numbers make a short id");
+        let cluster = self.cluster(player, STRETCHES * run.start / self.filtering.stories.len());
         let stories = &self.filtering.stories[run];
         let now = stories[stories.len() - 1].date;
         let unread = |article: &ArticleNumber| own.iter().all(|(found, _)| found != article);
@@ -137,8 +145,19 @@ impl Game<'_> {
 
         let on_offer = choice.iter().filter(|article| relevant.contains(article)).count();
         let delivery = Delivery { delivered: picks.len(), hits: hits.len(), relevant: on_offer };
-        if self.schedule.list_size.is_none() {
-            self.scores.add(Measure::Precision, history, player.number, delivery.precision());
+        let slices = [
+            (slice == Slice::All).then_some(Slice::All),
+            self.schedule.list_size.is_none().then_some(history),
+        ];
+        for slice in slices.into_iter().flatten() {
+            for is_hit in picks.iter().map(|pick| hits.contains(pick)) {
+                self.scores.add(
+                    self.schedule.metric(Measure::Precision),
+                    slice,
+                    cluster,
+                    Some(is_hit.into()),
+                );
+            }
         }
         player.delivery += delivery;
     }
@@ -154,11 +173,11 @@ impl Game<'_> {
         self.driver.articles_of(&list)
     }
 
+    /// Scores one period. The precision of a whole period has been scored pick by pick.
     fn score(&mut self, slice: Slice, cluster: Cluster, delivery: Delivery) {
         let mut add =
             |measure, slice, value| self.scores.add(self.schedule.metric(measure), slice, cluster, value);
         if slice == Slice::All {
-            add(Measure::Precision, slice, delivery.precision());
             add(Measure::Recall, slice, delivery.recall());
             add(Measure::T11su, slice, delivery.t11su());
         } else {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use newsvane_engine::Settings;
+
 use super::Story;
 use crate::scores::{Measure, Metric, Slice};
 
@@ -64,6 +66,15 @@ impl Schedule {
 
     pub fn runs(&self) -> usize {
         self.periods.iter().map(|period| period.runs.len()).sum()
+    }
+
+    /// A paper's list can outgrow a reader's history, and `mtt-static` must not lose its starting reads.
+    pub fn suited(&self, settings: &Settings) -> Settings {
+        let mut settings = settings.clone();
+        if self.list_size.is_some() {
+            settings.readers.history = settings.readers.history.saturating_add(self.runs());
+        }
+        settings
     }
 
     pub fn metric(&self, measure: Measure) -> Metric {

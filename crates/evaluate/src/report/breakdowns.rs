@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use indexmap::{IndexMap, IndexSet};
 
 use super::overview::is_curve;
-use super::{Cell, Section, Table, measured, metrics_by_measure};
+use super::{Cell, Drawing, Section, Table, measured, metrics_by_measure};
 use crate::Outcome;
 use crate::outcome::Contender;
 use crate::scores::{Measure, Metric, Slice};
@@ -30,11 +30,13 @@ pub(super) fn by_month(ranked: &[&Contender]) -> Section {
             Some((metric.depth?.to_string(), cells))
         };
         let table = Table::new("List size", &months, metrics.iter().filter_map(row).collect());
-        table.captioned(format!("Precision of {}", contender.label())).drawn_over("month")
+        let drawing = Drawing::Lines { axis: "month".into(), has_full_scale: true };
+        Table { drawing, ..table.captioned(format!("Precision of {}", contender.label())) }
     };
     Section {
         heading: "Month by month".into(),
-        guide: "Each month has a list of its own, and what a method has learnt carries over to the next.",
+        guide: "Each line is a list size. Each month has a list of its own, and what a method has learnt \
+                carries over to the next.",
         tables: ranked.iter().filter(|_| !months.is_empty()).map(table).collect(),
     }
 }
@@ -45,7 +47,8 @@ pub(super) fn by_history(ranked: &[&Contender], headline: Metric) -> Section {
     let table = (table.columns.len() > 1).then(|| table.captioned(headline).drawn_over("earlier reads"));
     Section {
         heading: "By length of history".into(),
-        guide: "The cases are divided by how many articles their reader had read before.",
+        guide: "The cases are divided by how many articles their reader had read before. Where a method \
+                knows nothing of a reader, it falls back on what is trending.",
         tables: Vec::from_iter(table),
     }
 }

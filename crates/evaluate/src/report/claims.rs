@@ -18,8 +18,9 @@ const TRACKING: &[Claim] = &[
 
 const DRIFT: &[Claim] = &[
     Claim { statement: "Neighbours help", better: "lda-cf", worse: "lda" },
-    Claim { statement: "…even without their votes", better: "lda-cf lda.votes=false", worse: "lda" },
+    Claim { statement: "Neighbours help without votes", better: "lda-cf lda.votes=false", worse: "lda" },
     Claim { statement: "Decay helps", better: "lda-cf", worse: "lda-cf lda.decay=0" },
+    Claim { statement: "Decay helps without neighbours", better: "lda", worse: "lda lda.decay=0" },
 ];
 
 pub(super) fn section(outcome: &Outcome) -> Section {
@@ -49,11 +50,10 @@ impl Claim {
         let (better, worse) = (labelled(self.better)?, labelled(self.worse)?);
         let lead = better.lead_over(worse, metric)?;
         let base = worse.estimate(metric, Slice::All)?.value;
-        let verdict = match (lead.margin, lead.is_clear_of_zero(), lead.value > 0.0) {
-            (None, ..) => "one reader, so no interval",
-            (_, true, true) => "holds",
-            (_, true, false) => "does not hold",
-            (_, false, _) => "not clear",
+        let verdict = match (lead.is_clear_of_zero(), lead.value > 0.0) {
+            (true, true) => "holds",
+            (true, false) => "does not hold",
+            (false, _) => "not clear",
         };
         let cells = vec![
             Cell::Text(format!("{} against {}", self.better, self.worse)),

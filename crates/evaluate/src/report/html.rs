@@ -42,7 +42,7 @@ struct Bar {
 impl Table {
     fn plot(&self) -> Option<(Plot<'_>, &str)> {
         match &self.drawing {
-            Drawing::Lines(axis) => Some((Plot::of(self), axis)),
+            Drawing::Lines { axis, has_full_scale } => Some((Plot::of(self, *has_full_scale), axis)),
             Drawing::None | Drawing::Bars => None,
         }
     }

@@ -17,6 +17,8 @@ pub struct Report {
     pub title: String,
     /// The main finding, in a sentence.
     pub finding: String,
+    /// What the protocol asks of a method.
+    pub description: &'static str,
     /// What was measured, as names and values.
     pub facts: Vec<(&'static str, String)>,
     /// Cautions about the results.
@@ -53,8 +55,11 @@ enum Drawing {
     None,
     /// The first column as bars.
     Bars,
-    /// Each row as a line, over an axis of this name.
-    Lines(String),
+    /// Each row as a line, over an axis of this name. Plots that are to be compared all run from 0 to 1.
+    Lines {
+        axis: String,
+        has_full_scale: bool,
+    },
 }
 
 /// One place in a table.
@@ -131,7 +136,7 @@ impl Table {
     }
 
     fn drawn_over(self, axis: &str) -> Self {
-        Self { drawing: Drawing::Lines(axis.into()), ..self }
+        Self { drawing: Drawing::Lines { axis: axis.into(), has_full_scale: false }, ..self }
     }
 
     /// Whether a column holds words rather than numbers.
@@ -167,6 +172,7 @@ impl Outcome<'_> {
         Report {
             title: format!("{} on {log_name}", self.setup.protocol),
             finding: overview::finding(&main, headline),
+            description: self.setup.protocol.description(),
             facts: std::iter::once(size).chain(self.setup.facts.iter().cloned()).collect(),
             notes: self.setup.notes.clone(),
             sections,

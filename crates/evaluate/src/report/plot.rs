@@ -34,12 +34,16 @@ pub(super) struct Point<'a> {
 }
 
 impl<'a> Plot<'a> {
-    pub fn of(table: &'a Table) -> Self {
+    pub fn of(table: &'a Table, has_full_scale: bool) -> Self {
         let rows = &table.rows[..table.rows.len().min(MOST_LINES)];
         let scores = || rows.iter().flat_map(|(_, cells)| cells).filter_map(Cell::score);
         let least = scores().map(|score| score.value - score.margin.unwrap_or(0.0)).fold(1.0, f64::min);
         let most = scores().map(|score| score.value + score.margin.unwrap_or(0.0)).fold(0.0, f64::max);
-        let scale = Scale::covering(least.max(0.0), most.min(1.0));
+        let scale = if has_full_scale {
+            Scale::covering(0.0, 1.0)
+        } else {
+            Scale::covering(least.max(0.0), most.min(1.0))
+        };
 
         let width = (RIGHT - LEFT) / table.columns.len() as f64;
         let middle = |column: usize| LEFT + width * (column as f64 + 0.5);

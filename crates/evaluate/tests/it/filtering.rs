@@ -60,6 +60,18 @@ fn tracking_follows_topics_over_the_whole_period_and_month_by_month() {
     assert_eq!(mtt["monthly_precision_at_10_in_2027_02"], 1.0);
     assert!(number(&mtt["precision_at_400"]) < 0.83 && mtt.get("precision_at_1000").is_none());
     assert!(number(&figures["newest"]["precision_at_100"]) < 0.5);
+    assert!(number(&mtt["lead_low"]) > 0.0 && mtt["n"] == 1, "one reader still has intervals");
+}
+
+#[test]
+fn a_long_list_does_not_push_out_the_starting_reads() {
+    let mut plan = Plan {
+        follow: vec![id(0)],
+        count: NonZeroUsize::new(50),
+        ..plan(Protocol::Tracking, &[Method::MttStatic])
+    };
+    plan.settings.set("readers.history", "10").unwrap();
+    assert_eq!(figures(experiment(&labelled_wire(400), &plan))["mtt-static"]["precision_at_50"], 1.0);
 }
 
 #[test]

@@ -16,13 +16,9 @@ fn the_drift_paper_has_its_claims_curves_and_case_study_with_titles_kept_as_text
     let mut plan = Plan { variations: Paper::Drift.variations(), ..plan(Paper::Drift.protocol(), &[]) };
     plan.settings.set("lda.iterations", "10").unwrap();
     let page = experiment(&log, &plan).run(|| ()).report("<b>log</b>").html().to_string();
-    for expected in [
-        "Neighbours help",
-        "without their votes",
-        "Decay helps",
-        "Recall at 10 by lda.topics",
-        "topics drifted",
-    ] {
+    for expected in
+        ["Neighbours help", "without votes", "Decay helps", "Recall at 10 by lda.topics", "topics drifted"]
+    {
         assert!(page.contains(expected), "{expected}");
     }
     assert!(page.contains("&#60;script&#62;") && page.contains("<polyline"));
