@@ -12,6 +12,8 @@ const ARTICLE_BATCH: usize = 1000;
 /// Does for an engine what the server and its store do, with a log in the store's place.
 pub(crate) struct Driver<'a> {
     pub engine: Engine,
+    /// Whether articles stay on offer past their expiry, for questions that are asked in hindsight.
+    pub ignores_expiry: bool,
     log: &'a Log,
     /// The date of each article that has been revealed.
     dates: Vec<Option<Timestamp>>,
@@ -23,7 +25,13 @@ impl<'a> Driver<'a> {
     pub fn new(log: &'a Log, settings: &Settings, methods: &[Method]) -> Self {
         let mut engine = Engine::new(settings.clone());
         engine.fit_only_for(methods);
-        Self { engine, log, dates: vec![None; log.articles.len()], waiting: Vec::new() }
+        Self {
+            engine,
+            ignores_expiry: false,
+            log,
+            dates: vec![None; log.articles.len()],
+            waiting: Vec::new(),
+        }
     }
 
     /// Makes an article known, unless it is already. One that is read before its date dates from `now`.
@@ -57,7 +65,8 @@ impl<'a> Driver<'a> {
         for batch in articles.chunks(ARTICLE_BATCH) {
             let dated = batch.iter().filter_map(|&number| {
                 let date = self.date(number)?;
-                let article = Article { published: Some(date), ..self.log.article(number).clone() };
+                let mut article = Article { published: Some(date), ..self.log.article(number).clone() };
+                article.expires.take_if(|_| self.ignores_expiry);
                 Some(DatedArticle { article, first_seen: date })
             });
             self.engine.put_articles(dated.collect());

@@ -80,6 +80,7 @@ impl<'a> Feeder<'a> {
     /// One fit over the whole catalogue and all the training reads.
     fn learn_everything_at_once(&mut self) {
         let Cases { log, rows, cases, .. } = self.cases;
+        self.driver.ignores_expiry = true;
         // The dates come from the whole log, in which an article may be named only by a held-out read.
         log.rows.iter().for_each(|row| self.reveal(row.time, [row.article]));
         self.reveal(cases[0].time, 0..log.articles.len() as ArticleNumber);

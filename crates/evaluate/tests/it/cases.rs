@@ -105,8 +105,9 @@ fn the_split_is_the_given_one_or_the_official_one_or_the_last_quarter() {
 #[test]
 fn last_five_hides_five_reads_of_each_reader_who_has_ten() {
     let reads = |reader, count| (0..count).map(move |at| event(reader, at, Read, at, None));
-    let log =
-        builder(articles(12), &reads("keen", 12).chain(reads("casual", 9)).collect::<Vec<_>>()).finish();
+    let mut articles = articles(12);
+    articles[8].expires = Some(hour(9));
+    let log = builder(articles, &reads("keen", 12).chain(reads("casual", 9)).collect::<Vec<_>>()).finish();
     let plan = plan(Protocol::LastFive, &[Method::Newest]);
     let cases = cases(&log, &plan);
     assert_eq!((cases.len(), &cases[0]["history"]), (1, &json!(["0", "1", "2", "3", "4", "5", "6"])));

@@ -7,12 +7,12 @@ use crate::{experiment, plan};
 
 #[test]
 fn the_drift_paper_has_its_claims_curves_and_case_study_with_titles_kept_as_text() {
-    let mut articles = articles(120);
+    let mut articles = articles(96);
     articles
         .iter_mut()
         .filter_map(|article| article.title.as_mut())
         .for_each(|title| title.push_str(" <script>"));
-    let log = builder(articles, &visits(0..120, 1)).finish();
+    let log = builder(articles, &visits(0..96, 1)).finish();
     let mut plan = Plan { variations: Paper::Drift.variations(), ..plan(Paper::Drift.protocol(), &[]) };
     plan.settings.set("lda.iterations", "10").unwrap();
     let page = experiment(&log, &plan).run(|| ()).report("<b>log</b>").html().to_string();

@@ -55,6 +55,29 @@ fn predictions_for_the_written_cases_join_the_json() {
 }
 
 #[test]
+fn mind_is_scored_from_its_official_split() {
+    let folder = TempDir::new().unwrap();
+    let news = "N1\tsport\tgolf\tGolf putt\t\t\t[]\t[]\nN2\tsport\tgolf\tGolf swing\t\t\t[]\t[]\n\
+                N3\tfood\tsoup\tOnion soup\t\t\t[]\t[]\n";
+    for (part, lists) in [
+        ("train", "1\tU1\t11/12/2019 2:00:00 PM\t\tN2-0 N3-1\n"),
+        ("dev", "1\tU2\t11/15/2019 9:00:00 AM\tN1\tN3-0 N2-1\n2\tU3\t11/15/2019 9:05:00 AM\tN1\tN3-1 N2-0\n"),
+    ] {
+        let part = folder.path().join(part);
+        fs::create_dir(&part).unwrap();
+        fs::write(part.join("news.tsv"), news).unwrap();
+        fs::write(part.join("behaviors.tsv"), lists).unwrap();
+    }
+    let options = ["--format", "mind", "--method", "mtt", "--frozen", "--json"];
+    let figures: Value =
+        serde_json::from_str(&succeeds(newsvane().arg("evaluate").arg(folder.path()).args(options))).unwrap();
+    // Both readers have read about golf, and only the first picks golf again.
+    let scores =
+        ["n", "auc", "mrr", "ndcg_at_5", "ndcg_at_10"].map(|name| figures["mtt"][name].as_f64().unwrap());
+    assert_eq!(scores, [2.0, 0.5, 0.75, 0.8155, 0.8155]);
+}
+
+#[test]
 fn mistakes_are_named() {
     let folder = clicks();
     for (arguments, complaint) in [

@@ -10,6 +10,7 @@ use std::path::Path;
 use anyhow::Context;
 use newsvane_evaluate::{Experiment, Log, LogBuilder};
 use newsvane_ingest::{Notice, Record};
+use newsvane_records::Article;
 
 pub use self::args::Args;
 use crate::files::Files;
@@ -59,7 +60,9 @@ fn read_log(files: &Files) -> anyhow::Result<Log> {
     let summary = files.open()?.read(|record| {
         counter.inc(1);
         match record {
-            Record::Article { article, .. } => log.add_article(article),
+            Record::Article { article, first_seen } => {
+                log.add_article(Article { published: article.published.or(first_seen), ..article });
+            }
             Record::Event(event) => log.add_event(&event),
             Record::Judgement(judged) if judged.relevance > 0 => {
                 log.add_judgement(judged.reader, judged.article)
