@@ -155,7 +155,7 @@ impl Query<'_> {
         terms.retain(|&(term, _)| {
             let mut articles = self.catalogue.index.with_term(term).peekable();
             articles.peek().is_none()
-                || articles.any(|slot| self.catalogue[slot].is_visible(self.request.now))
+                || articles.any(|slot| self.catalogue[slot].known_to(self.request).is_some())
         });
         self.catalogue.forms(terms).take(WORDS).collect()
     }

@@ -1,9 +1,10 @@
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use newsvane_records::{Article, Id, Preferences, Timestamp};
 use serde_json::Value;
 
-use crate::{Cursor, Method};
+use crate::{Cursor, Feeds, Method};
 
 /// A question for the engine.
 #[derive(Clone, Debug)]
@@ -60,6 +61,8 @@ pub struct Filter {
     pub attributes: BTreeMap<String, Value>,
     /// It is none of these.
     pub exclude: Vec<Id>,
+    /// It came by no feed, or by one of these. An article that fails this is not named in a reason either.
+    pub feeds: Option<Feeds>,
 }
 
 impl Filter {
@@ -67,9 +70,11 @@ impl Filter {
     pub(crate) fn admits(&self, article: &Article) -> bool {
         let any_or_none =
             |wanted: &[String], test: &dyn Fn(&String) -> bool| wanted.is_empty() || wanted.iter().any(test);
+        let is_secret =
+            |name: &str, value: &Value| self.feeds.as_ref().is_some_and(|feeds| feeds.conceals(name, value));
         let has = |(name, wanted): (&String, &Value)| {
             let held = article.attributes.get(name).map(values).unwrap_or_default();
-            values(wanted).iter().any(|value| held.contains(value))
+            values(wanted).iter().any(|value| held.contains(value) && !is_secret(name, value))
         };
         any_or_none(&self.categories, &|category| article.categories.contains(category))
             && any_or_none(&self.sources, &|source| article.source.as_ref() == Some(source))
@@ -77,6 +82,17 @@ impl Filter {
                 article.language.as_ref().is_some_and(|tag| is_within(tag, range))
             })
             && self.attributes.iter().all(has)
+            && self.reveals(article)
+    }
+
+    /// Whether the request may so much as learn of an article.
+    pub(crate) fn reveals(&self, article: &Article) -> bool {
+        self.feeds.as_ref().is_none_or(|feeds| feeds.admits(article))
+    }
+
+    /// As much of an article as the request may learn.
+    pub(crate) fn as_seen(&self, article: &Arc<Article>) -> Arc<Article> {
+        self.feeds.as_ref().map_or_else(|| article.clone(), |feeds| feeds.as_seen(article))
     }
 }
 

@@ -68,6 +68,10 @@ pub enum Problem {
     Json(String),
     #[error("invalid markup: {0}")]
     Markup(String),
+    #[error("{0}")]
+    Feed(newsvane_feeds::Error),
+    #[error("an OPML file holds no articles or events: only `import` takes one")]
+    OnlySubscriptions,
     #[error("the Parquet file cannot be read: {0}")]
     Parquet(#[from] parquet::errors::ParquetError),
     #[error("the zip file cannot be read: {0}")]

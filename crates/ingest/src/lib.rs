@@ -29,6 +29,7 @@ mod record;
 mod source;
 mod syntax;
 
+pub use datasets::read_opml;
 pub use error::{Error, Problem};
 pub use input::Progress;
 pub use log::{ColumnMap, LogWriter};

@@ -3,6 +3,9 @@
 /// The longest line, table row or JSON record, in bytes.
 pub const RECORD_BYTES: usize = 16 << 20;
 
+/// The largest feed or OPML file, in bytes.
+pub const FEED_BYTES: usize = 128 << 20;
+
 /// The deepest nesting of JSON arrays and objects within a record.
 pub const NESTING: usize = 128;
 

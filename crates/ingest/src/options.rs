@@ -84,12 +84,24 @@ pub enum Format {
     Rcv1,
     /// Reuters-21578, as SGML.
     Reuters21578,
+    /// Saved RSS, Atom or JSON feeds.
+    Feed,
+    /// A list of feeds, which holds no records: see [`read_opml`](crate::read_opml).
+    Opml,
 }
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 6] =
-        [Self::Log, Self::Caixin, Self::Mind, Self::Ebnerd, Self::Rcv1, Self::Reuters21578];
+    pub const ALL: [Self; 8] = [
+        Self::Log,
+        Self::Caixin,
+        Self::Mind,
+        Self::Ebnerd,
+        Self::Rcv1,
+        Self::Reuters21578,
+        Self::Feed,
+        Self::Opml,
+    ];
 
     /// The format's name on the command line.
     pub fn name(self) -> &'static str {
@@ -100,6 +112,8 @@ impl Format {
             Self::Ebnerd => "ebnerd",
             Self::Rcv1 => "rcv1",
             Self::Reuters21578 => "reuters21578",
+            Self::Feed => "feed",
+            Self::Opml => "opml",
         }
     }
 }

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use newsvane_records::Timestamp;
 
-use crate::datasets::{Caixin, Ebnerd, Mind, Rcv1, Reuters21578};
+use crate::datasets::{Caixin, Ebnerd, Feeds, Mind, Rcv1, Reuters21578};
 use crate::error::InFile;
 use crate::pass::{Halt, Pass};
 use crate::{Error, Format, Notice, Options, Problem, Progress, Record, log};
@@ -53,6 +53,10 @@ impl Source {
             Format::Ebnerd => Box::new(Ebnerd::find(&paths)?),
             Format::Rcv1 => Box::new(Rcv1::find(&paths)?),
             Format::Reuters21578 => Box::new(Reuters21578::find(&paths)?),
+            Format::Feed => Box::new(Feeds::find(&paths)?),
+            Format::Opml => {
+                return Err(Problem::OnlySubscriptions.in_file(&paths.into_iter().next().unwrap_or_default()));
+            }
         };
         let sizes = reader.files().into_iter().map(|file| Ok(file.metadata().in_file(file)?.len()));
         let progress = Progress::new(sizes.sum::<Result<u64, Error>>()?);

@@ -5,6 +5,7 @@ use newsvane_records::{Article, Id, Timestamp};
 use newsvane_text::{Counts, Term, Vector};
 use serde::{Deserialize, Serialize};
 
+use crate::Request;
 use crate::topics::ArticleTopics;
 
 /// An article's place in the catalogue. It is reused once nothing refers to it.
@@ -78,6 +79,11 @@ impl Entry {
     /// The article, if it may be shown at `now`.
     pub fn shown_at(&self, now: Timestamp) -> Option<&Arc<Article>> {
         self.article.as_ref().filter(|_| self.is_visible(now))
+    }
+
+    /// The article, if the request may learn of it, whatever else it asks for.
+    pub fn known_to(&self, request: &Request) -> Option<&Arc<Article>> {
+        self.shown_at(request.now).filter(|article| request.filter.reveals(article))
     }
 
     pub(super) fn set_visibility(&mut self, is_hidden: bool) {

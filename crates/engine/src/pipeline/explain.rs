@@ -45,7 +45,7 @@ impl Query<'_> {
 
     fn reason_of(&self, signal: Signal, slot: Slot) -> Option<Reason> {
         let (entry, habits) = (&self.catalogue[slot], self.taste.habits());
-        let article = entry.article.as_ref()?;
+        let article = self.request.filter.as_seen(entry.article.as_ref()?);
         match signal {
             Signal::Trending => self.popularity(slot, CROWD),
             Signal::ClickRate => {
@@ -89,7 +89,7 @@ impl Query<'_> {
 
     /// A reason that names an article, unless that may not be shown.
     fn naming(&self, code: ReasonCode, slot: Slot) -> Option<Reason> {
-        let article = self.catalogue[slot].shown_at(self.request.now)?;
+        let article = self.catalogue[slot].known_to(self.request)?;
         Some(Reason::about(code, vec![article.title.as_deref().unwrap_or(&article.id).to_owned()]))
     }
 

@@ -70,7 +70,7 @@ impl Engine {
     ///
     /// The request's method and context are not used.
     pub fn related(&self, id: &Id, request: &Request) -> Option<List> {
-        let to = self.catalogue.slot(id).filter(|&slot| self.catalogue[slot].is_visible(request.now))?;
+        let to = self.catalogue.slot(id).filter(|&slot| self.catalogue[slot].known_to(request).is_some())?;
         let request = Request { context: vec![id.clone()], method: crate::Method::Blend, ..request.clone() };
         let query = Query::about(self, &request);
         let cosine = |slot: Slot| self.catalogue[to].vector.cosine(&self.catalogue[slot].vector);
@@ -122,10 +122,11 @@ impl Query<'_> {
     ) -> Item {
         let entry = &self.catalogue[slot];
         let duplicates = self.folded_with(slot).filter(|&mate| self.may_show(mate));
-        let duplicates = duplicates.filter_map(|mate| self.catalogue[mate].article.clone()).collect();
+        let seen = |slot: Slot| Some(self.request.filter.as_seen(self.catalogue[slot].article.as_ref()?));
+        let duplicates = duplicates.filter_map(seen).collect();
         Item {
             id: entry.id.clone(),
-            article: entry.article.clone(),
+            article: seen(slot),
             date: Some(entry.date),
             score,
             reason,

@@ -1,7 +1,8 @@
-//! Public data sets, as their publishers issue them.
+//! Public data sets and feeds, as their publishers issue them.
 
 mod caixin;
 mod ebnerd;
+mod feeds;
 mod mind;
 mod newswire;
 mod periods;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 pub use caixin::Caixin;
 pub use ebnerd::Ebnerd;
+pub use feeds::{Feeds, read_opml};
 pub use mind::Mind;
 pub use rcv1::Rcv1;
 pub use reuters21578::Reuters21578;
