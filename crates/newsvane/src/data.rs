@@ -1,6 +1,10 @@
 //! The arguments that name a store, and the ways to open it.
 
+use std::ffi::OsStr;
+
 use anyhow::Context;
+use clap::builder::{StringValueParser, TypedValueParser};
+use clap::error::ErrorKind;
 use newsvane_service::{Clock, Service, Settings};
 use newsvane_store::{Location, Store};
 
@@ -8,18 +12,38 @@ use crate::progress;
 
 #[derive(clap::Args)]
 pub struct Data {
-    /// The folder that holds the store
+    /// The folder that holds the store, or a postgres:// URL
     #[arg(
         long = "data",
         global = true,
         env = "NEWSVANE_DATA",
         default_value = "newsvane-data",
-        value_name = "FOLDER"
+        value_name = "FOLDER|URL",
+        hide_env_values = true,
+        value_parser = LocationParser
     )]
     pub location: Location,
     /// What "now" means in lists: the time of day, or the latest event's time, for an old log
     #[arg(long, global = true, default_value = "wall", value_name = "wall|log")]
     pub clock: Clock,
+}
+
+/// clap's own parser would repeat a malformed URL in its complaint, password and all.
+#[derive(Clone)]
+struct LocationParser;
+
+impl TypedValueParser for LocationParser {
+    type Value = Location;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<Location, clap::Error> {
+        let location = StringValueParser::new().parse_ref(command, arg, value)?.parse();
+        location.map_err(|cause| clap::Error::raw(ErrorKind::InvalidValue, format!("--data: {cause}\n")))
+    }
 }
 
 impl Data {

@@ -9,6 +9,11 @@ use crate::tables::Number;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position(pub i64);
 
+impl Position {
+    /// Past every change.
+    pub(crate) const END: Self = Self(i64::MAX);
+}
+
 /// An entry in the change log. It points at rows and holds no reader's id, so erasure need not touch it.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

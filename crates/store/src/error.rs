@@ -1,6 +1,6 @@
 use std::io;
 
-/// Why the store could not do something. A write that fails has changed nothing.
+/// Why the store could not do something. A write that fails has changed nothing, unless it says otherwise.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     /// There is no room to write.
@@ -9,6 +9,9 @@ pub enum Error {
     /// Something else held the store for too long.
     #[error("the store is busy with other work, such as an import or a backup: try again when that is done")]
     Busy,
+    /// The database cannot be reached. A write that was cut off as it committed may have been stored, whole.
+    #[error("the database is unavailable: {0}")]
+    Unavailable(String),
     /// There is no store to open.
     #[error("there is no store in {0}: check --data")]
     Missing(String),

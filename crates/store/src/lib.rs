@@ -7,8 +7,11 @@
 //! The rules live in those types. A database supplies only the row operations of `tables.rs`.
 
 mod change;
+mod codes;
 mod error;
 mod group_commit;
+mod location;
+mod postgres;
 mod replay;
 mod snapshot;
 mod sqlite;
@@ -19,7 +22,9 @@ mod writer;
 
 pub use change::{Position, Update};
 pub use error::{Error, Result};
+pub use location::Location;
+pub use postgres::PostgresUrl;
 pub use snapshot::Snapshot;
-pub use store::{Location, Store};
+pub use store::Store;
 pub use view::{Choice, View};
 pub use writer::{Arrival, Writer};

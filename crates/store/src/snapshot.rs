@@ -1,7 +1,7 @@
 use crate::{Error, Position, Result, Store};
 
 /// The changes kept from before a snapshot, for followers that are a little behind it.
-const CHANGES_KEPT: i64 = 100_000;
+const CHANGES_KEPT: usize = 10_000;
 
 /// State that was derived from the store up to some position, saved to spare a replay.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,10 +19,7 @@ impl Store {
         bytes.extend(position.0.to_le_bytes());
         bytes.extend(blake3::hash(&bytes).as_bytes());
         self.database.put_snapshot(name, &bytes)?;
-        if position.0 > CHANGES_KEPT {
-            self.write(|writer| writer.tables.trim_changes(Position(position.0 - CHANGES_KEPT)))?;
-        }
-        Ok(())
+        self.write(|writer| writer.tables.trim_changes(position, CHANGES_KEPT))
     }
 
     /// The snapshot of this name, unless there is none that this store's change log can bring up to date.
@@ -36,7 +33,7 @@ impl Store {
         let position = Position(i64::from_le_bytes(pop(&mut state).ok_or_else(damaged)?));
         let identity = i64::from_le_bytes(pop(&mut state).ok_or_else(damaged)?);
         let tables = self.read()?.tables;
-        let fits = identity == tables.identity()? && (tables.trimmed()?..=tables.head()?).contains(&position);
+        let fits = identity == tables.identity()? && tables.last_change(position)? == position;
         Ok(fits.then_some(Snapshot { position, state }))
     }
 }

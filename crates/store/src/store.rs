@@ -1,48 +1,22 @@
-use std::fmt;
-use std::path::{Path, PathBuf};
-use std::str::FromStr;
+use std::path::Path;
 use std::time::Duration;
 
 use newsvane_records::{Event, Id};
 use parking_lot::Mutex;
 
 use crate::group_commit::GroupCommit;
+use crate::postgres::Postgres;
 use crate::sqlite::Sqlite;
 use crate::tables::Database;
-use crate::{Error, Result, View, Writer};
+use crate::{Error, Location, Position, Result, View, Writer};
 
 /// How long a write waits for its turn before it gives up.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 
-/// Where a store is.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Location {
-    /// SQLite, in a folder of its own.
-    Folder(PathBuf),
-}
-
-impl FromStr for Location {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        // Otherwise a URL would become a folder that is named after its password.
-        if text.contains("://") || text.is_empty() {
-            return Err("this version keeps its data in a folder, so give the path of one");
-        }
-        Ok(Self::Folder(text.into()))
-    }
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self::Folder(folder) = self;
-        folder.display().fmt(f)
-    }
-}
-
 /// A store, shared by any number of threads and processes.
 pub struct Store {
     pub(crate) database: Box<dyn Database>,
+    is_shared: bool,
     /// Threads queue here, which is fairer and quicker than polling the database's own lock.
     turn: Mutex<()>,
     event_batches: GroupCommit<Vec<Event>, usize>,
@@ -51,15 +25,38 @@ pub struct Store {
 impl Store {
     /// Opens the store, making or migrating it if need be.
     pub fn open(location: &Location) -> Result<Self> {
-        let Location::Folder(folder) = location;
-        let database = Box::new(Sqlite::open(folder)?);
-        Ok(Self { database, turn: Mutex::default(), event_batches: GroupCommit::default() })
+        let database: Box<dyn Database> = match location {
+            Location::Folder(folder) => Box::new(Sqlite::open(folder)?),
+            Location::Postgres(url) => Box::new(Postgres::open(url)?),
+        };
+        let is_shared = matches!(location, Location::Postgres(_));
+        Ok(Self { database, is_shared, turn: Mutex::default(), event_batches: GroupCommit::default() })
     }
 
     /// Opens a store that must be there already.
     pub fn open_existing(location: &Location) -> Result<Self> {
-        let Location::Folder(folder) = location;
-        if Sqlite::exists(folder) { Self::open(location) } else { Err(Error::Missing(location.to_string())) }
+        let exists = match location {
+            Location::Folder(folder) => Sqlite::exists(folder),
+            Location::Postgres(url) => Postgres::exists(url)?,
+        };
+        if exists { Self::open(location) } else { Err(Error::Missing(location.to_string())) }
+    }
+
+    /// Whether it is on a database server, where other nodes may be serving the same readers.
+    pub fn is_shared(&self) -> bool {
+        self.is_shared
+    }
+
+    /// The position of the latest change. This costs less than a [`View`].
+    pub fn head(&self) -> Result<Position> {
+        self.database.head()
+    }
+
+    /// Whether this process is the one that does a duty, such as `feeds`. Ask before each round of it.
+    ///
+    /// The first to ask has it until it ends or is cut off from the database, and then the next to ask.
+    pub fn leads(&self, duty: &str) -> Result<bool> {
+        self.database.leads(duty)
     }
 
     /// The data as it is now.
@@ -83,7 +80,7 @@ impl Store {
         })
     }
 
-    /// Erases a reader. When this succeeds, the id is in none of the store's files.
+    /// Erases a reader. When this succeeds, the id is in no table, and with SQLite in no file.
     pub fn erase_reader(&self, id: &Id) -> Result<()> {
         self.write(|writer| writer.delete_reader(id))?;
         // Also for an unknown reader, who may be one whose erasure failed at this step.

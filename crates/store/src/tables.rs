@@ -48,8 +48,12 @@ pub type ChoiceRow = (String, String, String);
 pub trait Database: Send + Sync {
     /// Starts a transaction that sees one moment and holds up no writer.
     fn read(&self) -> Result<Box<dyn Tables>>;
-    /// Starts a transaction that may write. Dropping it rolls it back.
+    /// Starts a transaction that may write, once no other is open. Dropping it rolls it back.
     fn write(&self) -> Result<Box<dyn Tables>>;
+    /// The position of the latest change, as cheaply as it can be had.
+    fn head(&self) -> Result<Position>;
+    /// Takes a duty if no other process has it, and says whether this one has it now.
+    fn leads(&self, duty: &str) -> Result<bool>;
     /// Removes every trace of deleted rows from the files.
     fn scrub(&self) -> Result<()>;
     /// Copies one moment of the data to a new store in `folder`.
@@ -67,13 +71,12 @@ pub trait Tables: Send {
     /// A random number that tells this store from any other, its backups included.
     fn identity(&self) -> Result<i64>;
 
-    fn append_change(&self, json: &str) -> Result<()>;
-    /// The position of the latest change.
-    fn head(&self) -> Result<Position>;
-    /// The position up to which changes have been trimmed.
-    fn trimmed(&self) -> Result<Position>;
+    fn append_changes(&self, changes: &[String]) -> Result<()>;
+    /// The position of the latest change up to this one or, if none is left, of the last that was trimmed.
+    fn last_change(&self, through: Position) -> Result<Position>;
     fn changes_after(&self, position: Position, limit: usize) -> Result<Vec<(Position, String)>>;
-    fn trim_changes(&self, through: Position) -> Result<()>;
+    /// Deletes the changes up to a position, but for the latest `kept` of them.
+    fn trim_changes(&self, behind: Position, kept: usize) -> Result<()>;
 
     fn reader_number(&self, id: &Id) -> Result<Option<Number>>;
     /// The numbers of distinct ids, of which the unknown are added.

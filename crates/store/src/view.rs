@@ -34,7 +34,7 @@ impl View {
 
     /// The position of the latest change.
     pub fn position(&self) -> Result<Position> {
-        self.tables.head()
+        self.tables.last_change(Position::END)
     }
 
     /// Hands over what has changed since `position`, and moves that on as each change is taken.
@@ -43,10 +43,11 @@ impl View {
         position: &mut Position,
         mut take: impl FnMut(Update) -> Result<(), E>,
     ) -> Result<(), E> {
-        let trimmed = self.tables.trimmed()?;
-        if *position < trimmed {
+        // The position may have been trimmed away, or lost with the end of the log in a failover.
+        let known = self.tables.last_change(*position)?;
+        if known != *position {
             take(Update::Everything)?;
-            *position = trimmed;
+            *position = known;
         }
         loop {
             let changes = self.tables.changes_after(*position, CHANGE_PAGE)?;

@@ -36,9 +36,8 @@ impl Writer {
         self.articles.sort_unstable();
         self.articles.dedup();
         let articles = (!self.articles.is_empty()).then_some(Change::Articles(self.articles));
-        for change in articles.into_iter().chain(self.changes) {
-            self.view.tables.append_change(&serde_json::to_string(&change)?)?;
-        }
+        let changes = articles.iter().chain(&self.changes).map(serde_json::to_string);
+        self.view.tables.append_changes(&changes.collect::<Result<Vec<_>, _>>()?)?;
         self.view.tables.commit()
     }
 

@@ -25,7 +25,9 @@ pub fn back_up(args: Args) -> anyhow::Result<()> {
 pub fn restore(args: Args) -> anyhow::Result<()> {
     let backup = Store::open_existing(&Location::Folder(args.folder.clone()))?;
     backup.verify().context("nothing was restored")?;
-    let Location::Folder(target) = &args.data.location;
+    let Location::Folder(target) = &args.data.location else {
+        anyhow::bail!("restore makes a folder: to move a backup to PostgreSQL, use export and import");
+    };
     copy(&backup, target)?;
     Ok(writeln!(io::stdout(), "Restored {} to {}", args.folder.display(), args.data.location)?)
 }

@@ -5,18 +5,20 @@ mod pool;
 mod rows;
 mod tables;
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, DirBuilder, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use foldhash::HashMap;
+use parking_lot::Mutex;
 use rusqlite::ErrorCode;
 
 use self::pool::{Pool, connect};
 use crate::store::PATIENCE;
 use crate::tables::{Database, Tables};
-use crate::{Error, Result};
+use crate::{Error, Position, Result};
 
 const FILE: &str = "newsvane.db";
 const READER_CACHE_MIB: usize = 4;
@@ -26,6 +28,8 @@ pub struct Sqlite {
     folder: PathBuf,
     readers: Arc<Pool>,
     writers: Arc<Pool>,
+    /// The locked file of each duty that this process has.
+    duties: Mutex<HashMap<String, File>>,
 }
 
 impl Sqlite {
@@ -43,7 +47,12 @@ impl Sqlite {
         connection.pragma_update(None, "journal_mode", "WAL")?;
         migrations::migrate(&mut connection)?;
         let readers = Pool::new(file.clone(), READER_CACHE_MIB);
-        Ok(Self { folder: folder.into(), readers, writers: Pool::new(file, WRITER_CACHE_MIB) })
+        Ok(Self {
+            folder: folder.into(),
+            readers,
+            writers: Pool::new(file, WRITER_CACHE_MIB),
+            duties: Mutex::default(),
+        })
     }
 
     fn snapshot_file(&self, name: &str) -> PathBuf {
@@ -56,7 +65,7 @@ impl Database for Sqlite {
         let lease = self.readers.lease()?;
         lease.run("BEGIN", [])?;
         // SQLite picks the transaction's moment at its first read.
-        lease.head()?;
+        lease.last_change(Position::END)?;
         Ok(Box::new(lease))
     }
 
@@ -64,6 +73,23 @@ impl Database for Sqlite {
         let lease = self.writers.lease()?;
         lease.run("BEGIN IMMEDIATE", [])?;
         Ok(Box::new(lease))
+    }
+
+    fn head(&self) -> Result<Position> {
+        self.readers.lease()?.last_change(Position::END)
+    }
+
+    fn leads(&self, duty: &str) -> Result<bool> {
+        let mut held = self.duties.lock();
+        if !held.contains_key(duty) {
+            let file = File::create(self.folder.join(format!("{duty}.lock")))?;
+            match file.try_lock() {
+                Err(TryLockError::WouldBlock) => return Ok(false),
+                locked => locked.map_err(io::Error::from)?,
+            }
+            held.insert(duty.into(), file);
+        }
+        Ok(true)
     }
 
     /// The write-ahead log holds old versions of pages until it is emptied.

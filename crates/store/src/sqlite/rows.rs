@@ -1,15 +1,13 @@
 //! Running statements, and turning their rows into records.
 
-use newsvane_records::{Event, Id, Kind, Timestamp};
+use newsvane_records::{Event, Id, Timestamp};
 use rusqlite::types::FromSql;
 use rusqlite::{Params, Row};
 
 use super::pool::Lease;
+use crate::Result;
+use crate::codes::{damaged, kind_of_code};
 use crate::tables::{ArticleRow, ChoiceRow, Document, Mark};
-use crate::{Error, Result};
-
-/// A kind is stored as its place here, so this order is part of the format.
-const KINDS: [Kind; 5] = [Kind::Read, Kind::Shown, Kind::Like, Kind::Dislike, Kind::Dismiss];
 
 impl Lease {
     /// Gives the number of rows changed.
@@ -40,14 +38,6 @@ impl Lease {
         let rest = self.rows(same, parameters, read)?;
         if rest.is_empty() { self.rows(later, parameters, read) } else { Ok(rest) }
     }
-}
-
-pub fn kind_code(kind: Kind) -> i64 {
-    KINDS.iter().take_while(|&&other| other != kind).count() as i64
-}
-
-pub fn fingerprint(id: &Id) -> i64 {
-    id.fingerprint().cast_signed()
 }
 
 pub fn first<T: FromSql>(row: &Row) -> Result<T> {
@@ -92,11 +82,10 @@ macro_rules! select_events {
 pub(super) use select_events;
 
 pub fn event(row: &Row) -> Result<Event> {
-    let kind = KINDS.get(usize::from(row.get::<_, u8>(3)?));
     Ok(Event {
         reader: id(row, 1)?,
         article: required_id(row, 2)?,
-        kind: *kind.ok_or_else(|| Error::Damaged("an event is of no known kind".into()))?,
+        kind: kind_of_code(row.get(3)?)?,
         time: Timestamp::from_millis(row.get(4)?),
         list: id(row, 5)?,
         placement: text(row, 6)?.map(Into::into),
@@ -105,13 +94,13 @@ pub fn event(row: &Row) -> Result<Event> {
 }
 
 fn text<'a>(row: &'a Row, column: usize) -> Result<Option<&'a str>> {
-    row.get_ref(column)?.as_str_or_null().map_err(|error| Error::Damaged(error.to_string()))
+    row.get_ref(column)?.as_str_or_null().map_err(damaged)
 }
 
 fn id(row: &Row, column: usize) -> Result<Option<Id>> {
-    text(row, column)?.map(str::parse::<Id>).transpose().map_err(|error| Error::Damaged(error.to_string()))
+    text(row, column)?.map(str::parse::<Id>).transpose().map_err(damaged)
 }
 
 fn required_id(row: &Row, column: usize) -> Result<Id> {
-    id(row, column)?.ok_or_else(|| Error::Damaged("an article has no id".into()))
+    id(row, column)?.ok_or_else(|| damaged("an article has no id"))
 }

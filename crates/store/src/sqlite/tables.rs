@@ -4,7 +4,8 @@ use newsvane_records::{Event, Id, Kind, Timestamp};
 use rusqlite::params;
 
 use super::pool::Lease;
-use super::rows::{self, fingerprint, kind_code, select_documents, select_events};
+use super::rows::{self, select_documents, select_events};
+use crate::codes::{fingerprint, kind_code};
 use crate::tables::{ArticleRow, ChoiceRow, Document, EventRow, Mark, Number, Tables};
 use crate::{Position, Result};
 
@@ -21,17 +22,16 @@ impl Tables for Lease {
         self.value("SELECT identity FROM store", [])
     }
 
-    fn append_change(&self, json: &str) -> Result<()> {
-        self.run("INSERT INTO changes (change) VALUES (?)", [json]).map(drop)
+    fn append_changes(&self, changes: &[String]) -> Result<()> {
+        changes
+            .iter()
+            .try_for_each(|json| self.run("INSERT INTO changes (change) VALUES (?)", [json]).map(drop))
     }
 
-    fn head(&self) -> Result<Position> {
-        self.value("SELECT coalesce((SELECT max(position) FROM changes), trimmed) FROM store", [])
-            .map(Position)
-    }
-
-    fn trimmed(&self) -> Result<Position> {
-        self.value("SELECT trimmed FROM store", []).map(Position)
+    fn last_change(&self, through: Position) -> Result<Position> {
+        let sql =
+            "SELECT coalesce((SELECT max(position) FROM changes WHERE position <= ?), trimmed) FROM store";
+        self.value(sql, [through.0]).map(Position)
     }
 
     fn changes_after(&self, position: Position, limit: usize) -> Result<Vec<(Position, String)>> {
@@ -39,9 +39,10 @@ impl Tables for Lease {
         self.rows(sql, [position.0, limit as i64], |row| Ok((Position(row.get(0)?), row.get(1)?)))
     }
 
-    fn trim_changes(&self, through: Position) -> Result<()> {
-        self.run("DELETE FROM changes WHERE position <= ?", [through.0])?;
-        self.run("UPDATE store SET trimmed = max(trimmed, ?)", [through.0]).map(drop)
+    fn trim_changes(&self, behind: Position, kept: usize) -> Result<()> {
+        let through = behind.0 - kept as i64;
+        self.run("DELETE FROM changes WHERE position <= ?", [through])?;
+        self.run("UPDATE store SET trimmed = ?1 WHERE trimmed < ?1", [through]).map(drop)
     }
 
     fn reader_number(&self, id: &Id) -> Result<Option<Number>> {

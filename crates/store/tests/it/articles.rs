@@ -2,13 +2,18 @@ use newsvane_records::{Article, DatedArticle};
 
 use crate::*;
 
+on_every_database!(
+    the_last_copy_of_an_id_wins_and_keeps_the_first_arrival,
+    an_article_is_first_seen_at_its_arrival_or_its_first_event,
+    deleting_an_article_keeps_its_events,
+    a_scan_passes_page_boundaries_among_equal_times,
+);
+
 fn stored(store: &Store, name: &str) -> Option<DatedArticle> {
     store.read().and_then(|view| view.articles(&[&id(name)])).expect("articles can be read").pop()
 }
 
-#[test]
-fn the_last_copy_of_an_id_wins_and_keeps_the_first_arrival() {
-    let store = Fixture::new();
+fn the_last_copy_of_an_id_wins_and_keeps_the_first_arrival(store: Fixture) {
     let titled = |title: &str| Article { title: Some(title.into()), ..article("https://x/马 航%2F\0") };
     assert_eq!(store.commit(|w| w.put_articles(&[(titled("one"), at(5)), (titled("two"), at(5))])), 1);
     assert_eq!(stored(&store, &titled("").id).unwrap().article, titled("two"));
@@ -19,9 +24,7 @@ fn the_last_copy_of_an_id_wins_and_keeps_the_first_arrival() {
     );
 }
 
-#[test]
-fn an_article_is_first_seen_at_its_arrival_or_its_first_event() {
-    let store = Fixture::new();
+fn an_article_is_first_seen_at_its_arrival_or_its_first_event(store: Fixture) {
     store.add_events(vec![read("r", "before", 20), read("r", "before", 10)]).unwrap();
     assert_eq!(stored(&store, "before"), None);
     store.commit(|w| w.put_articles(&["before", "late", "after"].map(|name| (article(name), at(50)))));
@@ -30,9 +33,7 @@ fn an_article_is_first_seen_at_its_arrival_or_its_first_event() {
     assert_eq!(seen, [at(10), at(30), at(50)]);
 }
 
-#[test]
-fn deleting_an_article_keeps_its_events() {
-    let store = Fixture::new();
+fn deleting_an_article_keeps_its_events(store: Fixture) {
     store.commit(|w| w.put_articles(&[(article("a"), at(1))]));
     store.add_events(vec![read("r", "a", 2)]).unwrap();
     assert_eq!(store.commit(|w| w.delete_articles(&[&id("a"), &id("unknown")])), 1);
@@ -40,9 +41,7 @@ fn deleting_an_article_keeps_its_events() {
     assert_eq!(all_events(&store), [read("r", "a", 2)]);
 }
 
-#[test]
-fn a_scan_passes_page_boundaries_among_equal_times() {
-    let store = Fixture::new();
+fn a_scan_passes_page_boundaries_among_equal_times(store: Fixture) {
     let arrivals = Vec::from_iter((0..1200).map(|k| (Article::new(k.into()), at(1))));
     store.commit(|w| w.put_articles(&arrivals));
     let scanned: Vec<_> = store.read().unwrap().all_articles().map(|found| found.unwrap().article).collect();

@@ -3,13 +3,20 @@ use newsvane_store::Snapshot;
 
 use crate::*;
 
+on_every_database!(
+    another_process_follows_each_change_once,
+    events_after_an_erasure_are_not_taken_for_the_erased_ones,
+    a_view_does_not_see_later_writes,
+    a_replay_merges_articles_and_events_by_time,
+    a_follower_behind_the_trimmed_log_is_told_to_replay,
+);
+
 fn dated(article: Article, seconds: i64) -> Update {
     Update::Articles(vec![DatedArticle { article, first_seen: at(seconds) }])
 }
 
-#[test]
-fn another_process_follows_each_change_once() {
-    let (store, mut position) = (Fixture::new(), Position::default());
+fn another_process_follows_each_change_once(store: Fixture) {
+    let mut position = Position::default();
     let other = store.second();
     store.commit(|w| w.put_articles(&[(article("a"), at(1))]));
     store.add_events(vec![read("r", "a", 3), read("r", "a", 2)]).unwrap();
@@ -25,9 +32,7 @@ fn another_process_follows_each_change_once() {
     assert_eq!(Ok(position), store.read().unwrap().position());
 }
 
-#[test]
-fn events_after_an_erasure_are_not_taken_for_the_erased_ones() {
-    let store = Fixture::new();
+fn events_after_an_erasure_are_not_taken_for_the_erased_ones(store: Fixture) {
     store.add_events(vec![read("gone", "a", 1)]).unwrap();
     store.erase_reader(&id("gone")).unwrap();
     store.add_events(vec![read("r", "a", 2)]).unwrap();
@@ -36,17 +41,13 @@ fn events_after_an_erasure_are_not_taken_for_the_erased_ones() {
     assert_eq!(followed(&store, &mut Position::default()), expected);
 }
 
-#[test]
-fn a_view_does_not_see_later_writes() {
-    let store = Fixture::new();
+fn a_view_does_not_see_later_writes(store: Fixture) {
     let view = store.read().unwrap();
     store.add_events(vec![read("r", "a", 1)]).unwrap();
     assert_eq!(view.latest_event(), Ok(None));
 }
 
-#[test]
-fn a_replay_merges_articles_and_events_by_time() {
-    let store = Fixture::new();
+fn a_replay_merges_articles_and_events_by_time(store: Fixture) {
     let old = Article { published: Some(at(1000)), ..article("old") };
     let arrivals = [old.clone(), article("read"), article("unread")].map(|article| (article, at(90_000)));
     store.commit(|w| w.put_articles(&arrivals));
@@ -67,14 +68,12 @@ fn a_replay_merges_articles_and_events_by_time() {
     assert_eq!(updates, expected);
 }
 
-#[test]
-fn a_follower_behind_the_trimmed_log_is_told_to_replay() {
-    let store = Fixture::new();
+fn a_follower_behind_the_trimmed_log_is_told_to_replay(store: Fixture) {
     let early = Snapshot { position: Position::default(), state: vec![1, 2, 3] };
     store.save_snapshot("early", early.clone()).unwrap();
     assert_eq!(store.second().snapshot("early"), Ok(Some(early)));
 
-    store.commit(|w| (0..100_001).try_for_each(|k| w.set_choice("count", "", &k)));
+    store.commit(|w| (0..10_001).try_for_each(|k| w.set_choice("count", "", &k)));
     let position = store.read().unwrap().position().unwrap();
     store.save_snapshot("late", Snapshot { position, state: vec![] }).unwrap();
     assert_eq!(store.snapshot("early"), Ok(None));

@@ -1,8 +1,14 @@
 use crate::*;
 
-#[test]
-fn events_are_one_only_if_all_five_parts_match() {
-    let store = Fixture::new();
+on_every_database!(
+    events_are_one_only_if_all_five_parts_match,
+    events_come_back_by_time_and_then_by_arrival,
+    concurrent_batches_each_learn_their_own_count,
+    a_failed_transaction_leaves_nothing,
+    old_events_go_with_the_readers_who_have_nothing_else,
+);
+
+fn events_are_one_only_if_all_five_parts_match(store: Fixture) {
     let base = read("r", "a", 1);
     let distinct = vec![
         base.clone(),
@@ -18,9 +24,7 @@ fn events_are_one_only_if_all_five_parts_match() {
     assert_eq!(all_events(&store.second()), distinct);
 }
 
-#[test]
-fn events_come_back_by_time_and_then_by_arrival() {
-    let store = Fixture::new();
+fn events_come_back_by_time_and_then_by_arrival(store: Fixture) {
     let mut events = Vec::from_iter((0..9001).rev().map(|k| read("r", &format!("a{k}"), k % 2)));
     store.add_events(events.clone()).unwrap();
     events.sort_by_key(|event| event.time);
@@ -29,9 +33,7 @@ fn events_come_back_by_time_and_then_by_arrival() {
     assert_eq!(store.read().unwrap().latest_event(), Ok(Some(at(1))));
 }
 
-#[test]
-fn concurrent_batches_each_learn_their_own_count() {
-    let store = Fixture::new();
+fn concurrent_batches_each_learn_their_own_count(store: Fixture) {
     std::thread::scope(|scope| {
         for size in 1..=8 {
             let store = &store;
@@ -46,9 +48,7 @@ fn concurrent_batches_each_learn_their_own_count() {
     assert_eq!(all_events(&store).len(), 360);
 }
 
-#[test]
-fn a_failed_transaction_leaves_nothing() {
-    let store = Fixture::new();
+fn a_failed_transaction_leaves_nothing(store: Fixture) {
     let outcome: Result<()> = store.write(|writer| {
         writer.add_events(&[read("r", "a", 1)])?;
         Err(Error::Full)
@@ -58,9 +58,7 @@ fn a_failed_transaction_leaves_nothing() {
     assert_eq!(followed(&store, &mut Position::default()), []);
 }
 
-#[test]
-fn old_events_go_with_the_readers_who_have_nothing_else() {
-    let store = Fixture::new();
+fn old_events_go_with_the_readers_who_have_nothing_else(store: Fixture) {
     store.add_events(vec![read("gone", "a", 1), read("stays", "a", 2), read("stays", "b", 9)]).unwrap();
     assert_eq!(store.commit(|w| w.delete_events_before(at(9), 100)), 2);
     assert_eq!(all_events(&store), [read("stays", "b", 9)]);

@@ -8,7 +8,7 @@ use crate::*;
 
 #[test]
 fn erased_ids_are_in_no_file() {
-    let store = Fixture::new();
+    let store = Fixture::sqlite();
     // Enough readers, of mixed lengths, for every tree to split and merge pages many times.
     let name = |k: u64| {
         format!(
@@ -23,7 +23,7 @@ fn erased_ids_are_in_no_file() {
     }
     store.commit(|w| w.set_reader_choice(&id(&name(40)), "kind", Some(&1)));
     let files_hold = |text: &str| {
-        let mut files = fs::read_dir(store.folder.path()).unwrap().map(|file| file.unwrap().path());
+        let mut files = fs::read_dir(store.folder()).unwrap().map(|file| file.unwrap().path());
         files.any(|file| String::from_utf8_lossy(&fs::read(file).unwrap()).contains(text))
     };
     assert!(files_hold("erased-"));
@@ -34,9 +34,9 @@ fn erased_ids_are_in_no_file() {
 
 #[test]
 fn a_damaged_snapshot_is_reported() {
-    let store = Fixture::new();
+    let store = Fixture::sqlite();
     store.save_snapshot("s", Snapshot { position: Position::default(), state: vec![7; 100] }).unwrap();
-    let file = store.folder.path().join("s.snapshot");
+    let file = store.folder().join("s.snapshot");
     let whole = fs::read(&file).unwrap();
     for damaged in [&[][..], &whole[..60], &[&[8], &whole[1..]].concat()] {
         fs::write(&file, damaged).unwrap();
@@ -46,28 +46,14 @@ fn a_damaged_snapshot_is_reported() {
 
 #[test]
 fn a_backup_is_a_store_that_takes_none_of_the_originals_snapshots() {
-    let (store, elsewhere) = (Fixture::new(), TempDir::new().unwrap());
+    let (store, elsewhere) = (Fixture::sqlite(), TempDir::new().unwrap());
     store.add_events(vec![read("r", "a", 1)]).unwrap();
     store.save_snapshot("s", Snapshot { position: Position::default(), state: vec![] }).unwrap();
     store.back_up(elsewhere.path()).unwrap();
     assert!(matches!(store.back_up(elsewhere.path()), Err(Error::Occupied(_))));
-    fs::copy(store.folder.path().join("s.snapshot"), elsewhere.path().join("s.snapshot")).unwrap();
+    fs::copy(store.folder().join("s.snapshot"), elsewhere.path().join("s.snapshot")).unwrap();
     let copy = Store::open_existing(&Location::Folder(elsewhere.path().into())).unwrap();
     assert_eq!(copy.verify(), Ok(()));
     assert_eq!(all_events(&copy), [read("r", "a", 1)]);
     assert_eq!(copy.snapshot("s"), Ok(None));
-}
-
-#[test]
-fn openers_that_start_together_make_one_store() {
-    let folder = TempDir::new().unwrap();
-    let location = Location::Folder(folder.path().join("new"));
-    assert!(matches!(Store::open_existing(&location), Err(Error::Missing(_))));
-    std::thread::scope(|scope| {
-        for k in 0..4 {
-            let location = &location;
-            scope.spawn(move || Store::open(location).unwrap().add_events(vec![read("r", "a", k)]).unwrap());
-        }
-    });
-    assert_eq!(all_events(&Store::open(&location).unwrap()).len(), 4);
 }

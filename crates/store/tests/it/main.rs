@@ -1,29 +1,79 @@
-//! The store's contract. Only `Fixture` and the tests in `folder` know which database is underneath.
+//! The store's contract, which every database passes. `folder`, `server` and `tls` each test one database.
+#![allow(clippy::unwrap_used, reason = "clippy does not see that the listed functions are tests")]
+
+/// Makes a test of each function for each database.
+macro_rules! on_every_database {
+    ($($name:ident),+ $(,)?) => {
+        mod sqlite {
+            $(#[test] fn $name() { super::$name(crate::Fixture::sqlite()) })+
+        }
+        mod postgres {
+            $(newsvane_testbed::postgres_test!(fn $name() { super::$name(crate::Fixture::postgres()) });)+
+        }
+    };
+}
 
 mod articles;
 mod changes;
 mod events;
 mod folder;
+mod processes;
 mod readers;
+mod server;
+mod tls;
 
 use std::ops::Deref;
+use std::path::Path;
 
 use newsvane_records::{Article, Event, Id, Kind, Timestamp};
 use newsvane_store::{Error, Location, Position, Result, Store, Update, Writer};
+use newsvane_testbed::Server;
 use tempfile::TempDir;
 
 /// An empty store.
 struct Fixture {
     store: Store,
     location: Location,
-    folder: TempDir,
+    _folder: Option<TempDir>,
+}
+
+/// A place with no store in it, and any folder that must outlive its use.
+type Vacancy = (Location, Option<TempDir>);
+
+fn vacant_folder() -> Vacancy {
+    let folder = TempDir::new().unwrap();
+    (Location::Folder(folder.path().join("new")), Some(folder))
+}
+
+fn vacant_database() -> Vacancy {
+    (Server::shared().new_database().parse().unwrap(), None)
+}
+
+fn open(url: &str) -> Result<Store> {
+    Store::open(&url.parse().unwrap())
 }
 
 impl Fixture {
-    fn new() -> Self {
-        let folder = TempDir::new().expect("a temporary folder");
-        let location = Location::Folder(folder.path().into());
-        Self { store: Store::open(&location).expect("a new store"), location, folder }
+    fn sqlite() -> Self {
+        Self::at(vacant_folder())
+    }
+
+    fn postgres() -> Self {
+        Self::at(vacant_database())
+    }
+
+    fn at((location, _folder): Vacancy) -> Self {
+        Self { store: Store::open(&location).expect("a new store"), location, _folder }
+    }
+
+    /// Another place, on the same sort of database.
+    fn vacant_location(&self) -> Vacancy {
+        if self.is_shared() { vacant_database() } else { vacant_folder() }
+    }
+
+    fn folder(&self) -> &Path {
+        let Location::Folder(folder) = &self.location else { panic!("the store is not in a folder") };
+        folder
     }
 
     /// The same data, as another process would open it.

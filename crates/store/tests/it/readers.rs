@@ -1,8 +1,12 @@
 use crate::*;
 
-#[test]
-fn merging_moves_events_and_the_choices_that_the_account_lacks() {
-    let store = Fixture::new();
+on_every_database!(
+    merging_moves_events_and_the_choices_that_the_account_lacks,
+    erasure_takes_one_readers_events_and_choices,
+    retracting_takes_one_kind_about_one_article,
+);
+
+fn merging_moves_events_and_the_choices_that_the_account_lacks(store: Fixture) {
     let (visitor, account) = (id("visitor"), id("account"));
     store
         .add_events(vec![read("visitor", "a", 1), read("visitor", "b", 2), read("account", "b", 2)])
@@ -21,9 +25,7 @@ fn merging_moves_events_and_the_choices_that_the_account_lacks() {
     assert_eq!(view.knows_reader(&visitor), Ok(false));
 }
 
-#[test]
-fn erasure_takes_one_readers_events_and_choices() {
-    let store = Fixture::new();
+fn erasure_takes_one_readers_events_and_choices(store: Fixture) {
     store.add_events(vec![read("gone", "a", 1), read("stays", "a", 1)]).unwrap();
     store.commit(|w| w.set_reader_choice(&id("gone"), "kind", Some(&1)));
     store.erase_reader(&id("gone")).unwrap();
@@ -32,9 +34,7 @@ fn erasure_takes_one_readers_events_and_choices() {
     assert_eq!(store.read().unwrap().all_reader_choices(), Ok(vec![]));
 }
 
-#[test]
-fn retracting_takes_one_kind_about_one_article() {
-    let store = Fixture::new();
+fn retracting_takes_one_kind_about_one_article(store: Fixture) {
     let dismissal = |article| Event { kind: Kind::Dismiss, ..read("r", article, 1) };
     store.add_events(vec![read("r", "a", 1), dismissal("a"), dismissal("b")]).unwrap();
     assert_eq!(store.commit(|w| w.retract_events(&id("r"), &id("a"), Kind::Dismiss)), 1);

@@ -1,0 +1,122 @@
+//! The store as the schema `newsvane` of a PostgreSQL database, shared by any number of nodes.
+//!
+//! Writers take turns under one lock, as they do in SQLite. So changes commit in the order of their
+//! positions, and a follower that reads on from its position can miss none. Numbers from a sequence
+//! would commit out of order, and a cursor on transaction ids would stall behind any long transaction.
+
+mod connection;
+mod duties;
+mod errors;
+mod migrations;
+mod pool;
+mod primary;
+mod rows;
+mod tables;
+mod tls;
+mod url;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use self::connection::{AMPLE, PROMPT};
+use self::duties::Duties;
+use self::pool::Pool;
+use self::primary::Primary;
+pub use self::url::PostgresUrl;
+use crate::store::PATIENCE;
+use crate::tables::{Database, Tables};
+use crate::{Error, Position, Result};
+
+const WRITE_LOCK: i64 = i64::from_be_bytes(*b"newsvane");
+const SNAPSHOT_PART_BYTES: usize = 4 << 20;
+
+pub struct Postgres {
+    readers: Arc<Pool>,
+    /// Apart, so that writes never wait for reads to end.
+    writer: Arc<Pool>,
+    duties: Duties,
+}
+
+impl Postgres {
+    pub fn exists(url: &PostgresUrl) -> Result<bool> {
+        migrations::has_store(&Primary::new(url.clone()).connect()?)
+    }
+
+    pub fn open(url: &PostgresUrl) -> Result<Self> {
+        let primary = Arc::new(Primary::new(url.clone()));
+        migrations::migrate(&primary.connect()?)?;
+        Ok(Self {
+            readers: Pool::new(primary.clone(), url.pool_size),
+            writer: Pool::new(primary.clone(), 1),
+            duties: Duties::new(primary),
+        })
+    }
+
+    fn view(&self) -> Result<pool::Lease> {
+        // PostgreSQL picks the transaction's moment at its first query.
+        self.readers.begin(PROMPT, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SELECT")
+    }
+}
+
+/// Starts a transaction that holds a lock. A node that freezes with it is cut off.
+fn begin_locked(pool: &Arc<Pool>, lock: i64) -> Result<pool::Lease> {
+    let script = format!(
+        "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = {};
+         SET LOCAL idle_in_transaction_session_timeout = {}; SELECT pg_advisory_xact_lock({lock})",
+        PATIENCE.as_millis(),
+        AMPLE.as_millis(),
+    );
+    pool.begin(PATIENCE + PROMPT, &script)
+}
+
+impl Database for Postgres {
+    fn read(&self) -> Result<Box<dyn Tables>> {
+        Ok(Box::new(self.view()?))
+    }
+
+    fn write(&self) -> Result<Box<dyn Tables>> {
+        Ok(Box::new(begin_locked(&self.writer, WRITE_LOCK)?))
+    }
+
+    fn head(&self) -> Result<Position> {
+        Ok(self.readers.lease(|lease| lease.last_change(Position::END))?.1)
+    }
+
+    fn leads(&self, duty: &str) -> Result<bool> {
+        self.duties.leads(duty)
+    }
+
+    /// The files are the server's: its vacuuming and the recycling of its log remove deleted rows.
+    fn scrub(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn back_up(&self, _folder: &Path) -> Result<()> {
+        Err(Error::Failed("back up PostgreSQL with its own tools, such as pg_dump, or use export".into()))
+    }
+
+    fn verify(&self) -> Result<()> {
+        Err(Error::Failed("check PostgreSQL with its own tool, pg_amcheck".into()))
+    }
+
+    fn put_snapshot(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let lock = WRITE_LOCK
+            ^ i64::from_le_bytes(std::array::from_fn(|k| blake3::hash(name.as_bytes()).as_bytes()[k]));
+        let lease = begin_locked(&self.readers, lock)?;
+        lease.run("DELETE FROM snapshots WHERE name = $1", &[&name])?;
+        for (part, bytes) in (0_i32..).zip(bytes.chunks(SNAPSHOT_PART_BYTES)) {
+            lease.run("INSERT INTO snapshots VALUES ($1, $2, $3)", &[&name, &part, &bytes])?;
+        }
+        lease.commit()
+    }
+
+    fn snapshot(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        let (view, mut whole) = (self.view()?, Vec::new());
+        for part in 0_i32.. {
+            let sql = "SELECT bytes FROM snapshots WHERE name = $1 AND part = $2";
+            let Some(bytes) = view.rows(sql, &[&name, &part], rows::first::<Vec<u8>>)?.pop() else { break };
+            whole.extend(bytes);
+        }
+        Ok((!whole.is_empty()).then_some(whole))
+    }
+}

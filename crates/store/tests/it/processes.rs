@@ -1,0 +1,97 @@
+//! What is promised to processes that share a store.
+
+use std::thread;
+
+use newsvane_store::Snapshot;
+use newsvane_testbed::eventually;
+
+use crate::*;
+
+on_every_database!(
+    openers_that_start_together_make_one_store,
+    a_follower_of_racing_writers_gets_each_event_once,
+    what_a_writer_has_read_stays_true_until_it_commits,
+    a_duty_has_one_holder_and_passes_on_when_that_ends,
+    a_large_snapshot_is_replaced_whole,
+    any_text_can_be_an_id_or_a_key,
+);
+
+fn openers_that_start_together_make_one_store(store: Fixture) {
+    let (location, _folder) = store.vacant_location();
+    assert!(matches!(Store::open_existing(&location), Err(Error::Missing(_))));
+    thread::scope(|scope| {
+        for k in 0..6 {
+            let location = &location;
+            scope.spawn(move || Store::open(location).unwrap().add_events(vec![read("r", "a", k)]).unwrap());
+        }
+    });
+    assert_eq!(all_events(&Store::open(&location).unwrap()).len(), 6);
+}
+
+fn a_follower_of_racing_writers_gets_each_event_once(store: Fixture) {
+    let (mut position, mut seen) = (Position::default(), Vec::new());
+    thread::scope(|scope| {
+        let writers = [1, 7, 40].map(|size| {
+            let writer = store.second();
+            // The writers' batches overlap, and name readers and articles that are new to all of them.
+            let batch =
+                move |round| (0..size).map(move |k| read(&format!("r{round}"), &format!("a{k}"), round));
+            scope.spawn(move || {
+                (0..30).map(|round| writer.add_events(batch(round).collect()).unwrap()).sum::<usize>()
+            })
+        });
+        eventually("the writers are done", || {
+            let is_done = writers.iter().all(|writer| writer.is_finished());
+            for update in followed(&store, &mut position) {
+                let Update::Events(events) = update else { panic!("{update:?} was not written") };
+                seen.extend(events);
+            }
+            is_done.then_some(())
+        });
+        assert_eq!(writers.map(|writer| writer.join().unwrap()).into_iter().sum::<usize>(), 1200);
+    });
+    seen.sort_by_key(|event| event.time);
+    assert_eq!(seen, all_events(&store));
+    assert_eq!((seen.len(), store.head()), (1200, Ok(position)));
+}
+
+fn what_a_writer_has_read_stays_true_until_it_commits(store: Fixture) {
+    let count_one = |w: &mut Writer| {
+        let count: u32 = w.choice("count", "")?.unwrap_or(0);
+        w.set_choice("count", "", &(count + 1))
+    };
+    thread::scope(|scope| {
+        for writer in [store.second(), store.second(), store.second()] {
+            scope.spawn(move || (0..20).for_each(|_| writer.write(count_one).unwrap()));
+        }
+    });
+    assert_eq!(store.read().unwrap().choice("count", ""), Ok(Some(60)));
+}
+
+fn a_duty_has_one_holder_and_passes_on_when_that_ends(store: Fixture) {
+    let first = store.second();
+    assert_eq!([first.leads("a"), store.leads("a"), first.leads("a")], [Ok(true), Ok(false), Ok(true)]);
+    assert_eq!([store.leads("b"), first.leads("b")], [Ok(true), Ok(false)]);
+    drop(first);
+    eventually("the duty passes on", || store.leads("a").unwrap().then_some(()));
+}
+
+fn a_large_snapshot_is_replaced_whole(store: Fixture) {
+    for bytes in [9 << 20, 5] {
+        let state = (0..bytes).map(|k| (k % 251) as u8).collect();
+        let snapshot = Snapshot { position: Position::default(), state };
+        store.save_snapshot("s", snapshot.clone()).unwrap();
+        assert!(store.second().snapshot("s") == Ok(Some(snapshot)));
+    }
+}
+
+fn any_text_can_be_an_id_or_a_key(store: Fixture) {
+    let name =
+        format!("\0'\\x马{}", String::from_iter((0..680).filter_map(|k| char::from_u32(0x4e00 + k * 29))));
+    let event = Event { list: Some(id(&name)), placement: Some("\0".into()), ..read(&name, &name, 1) };
+    store.add_events(vec![event.clone()]).unwrap();
+    store.commit(|w| w.set_choice("\0", &name, &name));
+    let view = store.read().unwrap();
+    assert_eq!(view.history(&id(&name)), Ok(vec![event]));
+    assert_eq!(view.choice("\0", &name), Ok(Some(name)));
+}

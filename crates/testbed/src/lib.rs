@@ -1,0 +1,51 @@
+//! Throwaway PostgreSQL servers on loopback, for tests. Anything that goes wrong is a panic.
+
+mod server;
+
+use std::time::{Duration, Instant};
+
+pub use server::{PASSWORD, Server};
+
+/// Declares an item as a test that needs PostgreSQL.
+#[cfg(has_postgres)]
+#[macro_export]
+macro_rules! postgres_test {
+    ($test:item) => {
+        #[test]
+        $test
+    };
+}
+
+/// Declares an item as a test that needs PostgreSQL.
+#[cfg(not(has_postgres))]
+#[macro_export]
+macro_rules! postgres_test {
+    ($test:item) => {
+        #[test]
+        #[ignore = "PostgreSQL is not installed: scripts/test installs it"]
+        $test
+    };
+}
+
+/// Makes tests of these functions, which are reported as skipped where PostgreSQL is not installed.
+#[macro_export]
+macro_rules! with_postgres {
+    ($($name:ident),+ $(,)?) => {
+        mod postgres {
+            $($crate::postgres_test!(fn $name() { super::$name() });)+
+        }
+    };
+}
+
+/// Waits until `attempt` gives something. The limit is there to end a broken test, not to time a sound one.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(90);
+    loop {
+        if let Some(outcome) = attempt() {
+            return outcome;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
