@@ -9,7 +9,7 @@ pub struct Files {
     /// Files or folders
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// The layout of the files: a log, or a public data set by its name
+    /// The layout of the files: log, feed, opml, or a public data set by its name
     #[arg(long, default_value_t, help_heading = HEADING)]
     pub format: Format,
     /// The files' own names for fields, such as reader=user_id,time=click_timestamp

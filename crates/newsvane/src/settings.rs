@@ -1,4 +1,4 @@
-//! The settings file: the engine's tables, and four more for the service and the server.
+//! The settings file: the engine's tables, and five more for the service and the server.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -26,6 +26,7 @@ impl Settings {
     fn from_tables(mut tables: Table) -> anyhow::Result<Self> {
         let (server, limits, storage) =
             (take(&mut tables, "server")?, take(&mut tables, "limits")?, take(&mut tables, "storage")?);
+        let feeds = take(&mut tables, "feeds")?;
         let mut variants = BTreeMap::new();
         for (name, changes) in take::<BTreeMap<String, Table>>(&mut tables, "variants")? {
             let mut variant = tables.clone();
@@ -33,7 +34,8 @@ impl Settings {
             let variant = engine(variant).with_context(|| format!("in [variants.{name}]"))?;
             variants.insert(name, variant);
         }
-        let service = newsvane_service::Settings { engine: engine(tables)?, variants, limits, storage };
+        let service =
+            newsvane_service::Settings { engine: engine(tables)?, variants, limits, storage, feeds };
         Ok(Self { service, server })
     }
 }

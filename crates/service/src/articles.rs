@@ -78,6 +78,7 @@ pub(crate) fn check_size(article: &Article, limits: &Limits) -> Result<()> {
         (text(&article.title), "title"),
         (text(&article.summary), "summary"),
         (text(&article.body), "body"),
+        (text(&article.body_html), "body_html"),
         (text(&article.url), "url"),
         (text(&article.image), "image"),
         (text(&article.source), "source"),

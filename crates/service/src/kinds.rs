@@ -4,7 +4,13 @@
 pub const OF_READER: &str = "reader.";
 /// Kinds that start so grant access, and are exported and imported only on request.
 pub const OF_ACCESS: &str = "access.";
+/// Kinds that start so are what polling remembers, and are neither exported nor imported.
+pub const OF_POLLING: &str = "polling.";
 
+pub const FEEDS: &str = "reader.feeds";
+pub const SITE_FEEDS: &str = "site.feeds";
+pub const FEED_STATE: &str = "polling.state";
+pub const FEED_ENTRIES: &str = "polling.entries";
 pub const PREFERENCES: &str = "reader.preferences";
 pub const CURATION: &str = "article.curation";
 pub const DELETION: &str = "article.deletion";

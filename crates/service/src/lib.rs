@@ -11,6 +11,7 @@ mod directory;
 mod error;
 mod events;
 mod experiments;
+mod feeds;
 mod kinds;
 mod lists;
 mod readers;
@@ -28,6 +29,9 @@ pub use curation::Curated;
 pub use error::{Error, Fault, Result};
 pub use events::{EventCounts, NewEvent};
 pub use experiments::{Arm, ArmResult, Experiment, Lift, PlacementResult, Rate, Report};
+pub use feeds::{
+    FeedHealth, FeedSettings, FeedStatus, FollowedFeed, Polled, Refreshed, Subscribed, SubscriptionCounts,
+};
 pub use lists::{Enrolment, List, ListRequest, Question, RankRequest, Topic, Topics};
 pub use newsvane_engine::Method;
 pub use readers::{Interest, Merged, PreferenceChanges, Profile, ReaderExport, Visitor, Window};

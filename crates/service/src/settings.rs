@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::error::at_most;
-use crate::{Caller, Result};
+use crate::{Caller, FeedSettings, Result};
 
 /// Everything that shapes a [`Service`](crate::Service).
 #[derive(Clone, Debug, Default)]
@@ -18,6 +18,8 @@ pub struct Settings {
     pub limits: Limits,
     /// Snapshots and retention.
     pub storage: Storage,
+    /// How feeds are polled.
+    pub feeds: FeedSettings,
 }
 
 /// What "now" means.

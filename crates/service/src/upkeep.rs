@@ -12,13 +12,14 @@ use crate::{Clock, Error, Result, Service};
 /// How soon another process's writes are noticed.
 const FOLLOW_EVERY: Duration = Duration::from_millis(200);
 const FIT_EVERY: Duration = Duration::from_secs(1);
+const POLL_EVERY: Duration = Duration::from_secs(3);
 const RETAIN_EVERY: Duration = Duration::from_secs(3600);
 /// How long stopping waits for a fit or a replay, before it goes without a last snapshot.
 const LAST_WAIT: Duration = Duration::from_secs(30);
 
 type Chore = fn(&Service) -> Result<()>;
 
-/// Threads that follow other processes, fit models, save snapshots and apply retention, until this is dropped.
+/// Threads that follow other processes, poll feeds, fit models, save snapshots and apply retention, until this is dropped.
 pub struct Upkeep {
     service: Arc<Service>,
     stops: Vec<Sender<()>>,
@@ -34,6 +35,7 @@ impl Upkeep {
         let (stop_following, _) = spawn(service, vec![task("following", follow, FOLLOW_EVERY, now)]);
         let (stop_retaining, _) =
             spawn(service, vec![task("retention", Service::apply_retention, RETAIN_EVERY, now)]);
+        let (stop_polling, _) = spawn(service, vec![task("feeds", Service::poll_due_feeds, POLL_EVERY, now)]);
         // On one thread, so that no snapshot is taken between the start of a fit and its result.
         let modelling = vec![
             task("fitting", fit, FIT_EVERY, now),
@@ -42,7 +44,7 @@ impl Upkeep {
         let (stop_modelling, modelling_ended) = spawn(service, modelling);
         Self {
             service: service.clone(),
-            stops: vec![stop_following, stop_retaining, stop_modelling],
+            stops: vec![stop_following, stop_retaining, stop_polling, stop_modelling],
             modelling_ended,
         }
     }

@@ -2,6 +2,8 @@ use std::io::{self, Write};
 
 use anyhow::Context;
 use indicatif::HumanCount;
+use newsvane_ingest::Format;
+use newsvane_records::Id;
 use newsvane_service::{Imported, Keys};
 
 use crate::data::Data;
@@ -16,11 +18,22 @@ pub struct Args {
     /// Also import the keys in state.jsonl, which gives their holders access to this store
     #[arg(long)]
     keys: bool,
+    /// With --format opml, the reader who is to follow the feeds. Without it, they are the site's
+    #[arg(long, value_name = "ID")]
+    reader: Option<Id>,
     #[command(flatten)]
     files: Files,
 }
 
 pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
+    if args.files.format == Format::Opml {
+        let open = || args.data.open(settings.service);
+        return super::feeds::import(&args.files.paths, args.files.encoding, args.reader.as_ref(), open);
+    }
+    anyhow::ensure!(
+        args.reader.is_none(),
+        "--reader goes only with --format opml: other imports are for everyone"
+    );
     let source = args.files.open()?;
     let service = args.data.open(settings.service)?;
     let reading = source.progress();

@@ -4,6 +4,7 @@ mod backup;
 mod demo;
 mod evaluate;
 mod export;
+mod feeds;
 mod import;
 mod keys;
 mod recommend;
@@ -24,6 +25,8 @@ pub enum Command {
     Recommend(recommend::Args),
     /// Serve the HTTP API
     Serve(serve::Args),
+    /// Follow, list, refresh and remove RSS, Atom and JSON feeds
+    Feeds(feeds::Args),
     /// Make, list and revoke API keys
     Keys(keys::Args),
     /// Copy the store to a folder, even while it is being served
@@ -44,6 +47,7 @@ impl Command {
             Self::Export(args) => export::run(args, settings),
             Self::Recommend(args) => recommend::run(args, settings),
             Self::Serve(args) => serve::run(args, settings),
+            Self::Feeds(args) => feeds::run(args, settings),
             Self::Keys(args) => keys::run(args, settings),
             Self::Backup(args) => backup::back_up(args),
             Self::Restore(args) => backup::restore(args),

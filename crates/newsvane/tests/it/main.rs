@@ -4,6 +4,7 @@ mod api;
 mod arguments;
 mod demo;
 mod evaluate;
+mod feeds;
 mod site;
 mod stored;
 mod topics;

@@ -11,6 +11,7 @@ use utoipa::ToSchema;
 
 pub use self::interests::{Interest, Profile, Window};
 pub use self::preferences::PreferenceChanges;
+use crate::feeds::subscriptions;
 use crate::{Caller, Error, Result, Role, Service};
 
 /// Everything that is stored about a reader.
@@ -54,6 +55,7 @@ impl Service {
 
     /// Erases a reader, known or not. When this succeeds, the id is in none of the store's files.
     pub fn erase_reader(&self, reader: &Id) -> Result<()> {
+        self.erase_feeds_of(reader)?;
         self.store.erase_reader(reader)?;
         self.catch_up()
     }
@@ -73,6 +75,8 @@ impl Service {
         };
         self.write(|writer| {
             preferences::merge(writer, &visitor, account)?;
+            let followed = subscriptions::take_all(writer, &visitor)?;
+            subscriptions::add(writer, Some(account), followed)?;
             Ok(Merged { events: writer.merge_readers(&visitor, account)? })
         })
     }

@@ -19,6 +19,7 @@ use quick_cache::sync::Cache;
 
 pub use self::memory::{Facts, Memory};
 pub use self::replay::Progress;
+use crate::feeds::SightCache;
 use crate::readers::preferences;
 use crate::{Clock, Error, Result};
 
@@ -37,6 +38,7 @@ pub struct Replica {
     /// The position of the snapshot in the store, if it is one that this replica could start from.
     saved: Mutex<Option<Position>>,
     preferences: Cache<u64, Option<Box<Preferences>>>,
+    pub sight: SightCache,
 }
 
 impl Replica {
@@ -48,6 +50,7 @@ impl Replica {
             position: Mutex::default(),
             saved: Mutex::default(),
             preferences: Cache::new(PREFERENCES_CACHED),
+            sight: SightCache::new(),
         }
     }
 
@@ -73,6 +76,7 @@ impl Replica {
         self.follow(&memory, &store.read()?, &mut from)?;
         self.memory.replace(memory);
         self.preferences.clear();
+        self.sight.clear();
         *position = Some(from);
         Ok(())
     }
@@ -94,11 +98,12 @@ impl Replica {
             if let Update::ReaderChoice(reader) | Update::ReaderHistory(reader) = update {
                 self.preferences.remove(&reader);
             }
+            self.sight.take(&update);
             memory.take(view, update, memory.clock == Clock::Log)
         })
     }
 
-    /// The engine, holding the request's reader and context and these `articles`. Fills in the preferences.
+    /// The engine, holding the request's reader and context and these `articles`. Fills in their choices.
     pub fn engine_for(
         &self,
         store: &Store,
@@ -117,6 +122,7 @@ impl Replica {
                 (request.preferences != Preferences::default()).then(|| request.preferences.clone().into());
             self.preferences.insert(reader.fingerprint(), chosen);
         }
+        request.filter.feeds = Some(self.sight.load(&view, request.reader.as_ref())?);
         self.memory.restore_articles(&view, request.context.iter().chain(articles))?;
         // Taken before `position` is let go, so nothing can be swept out again first.
         Ok(self.memory.engine.read())
@@ -133,6 +139,7 @@ impl Replica {
             request.preferences =
                 self.preferences.get(&reader.fingerprint())?.map(|chosen| *chosen).unwrap_or_default();
         }
+        request.filter.feeds = Some(self.sight.cached(request.reader.as_ref())?);
         let lacks_reader = request.reader.as_ref().is_some_and(|reader| engine.lacks_reader(reader));
         let lacks_article = request.context.iter().chain(articles).any(|id| engine.lacks_article(id));
         (!lacks_reader && !lacks_article).then_some(engine)

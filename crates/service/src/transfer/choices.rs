@@ -4,6 +4,7 @@ use newsvane_store::Writer;
 use serde::de::DeserializeOwned;
 
 use crate::access::StoredKey;
+use crate::feeds::subscriptions;
 use crate::{Error, Experiment, Result, curation, experiments, kinds};
 
 /// Stores an imported choice. One of a kind that the service reads back is checked first.
@@ -12,6 +13,8 @@ pub fn import(writer: &mut Writer, state: &State) -> Result<()> {
     match state.kind.as_str() {
         kinds::PREFERENCES => drop(parsed::<Preferences>(state)?),
         kinds::CURATION => id().and(curation::check(&parsed(state)?))?,
+        kinds::FEEDS => return subscriptions::add(writer, Some(&id()?), parsed(state)?).map(drop),
+        kinds::SITE_FEEDS => return subscriptions::add(writer, None, parsed(state)?).map(drop),
         kinds::KEY => drop(parsed::<StoredKey>(state)?),
         kinds::SECRET => drop(parsed::<String>(state)?),
         kinds::DELETION => {

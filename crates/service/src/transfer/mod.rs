@@ -6,6 +6,7 @@ mod import;
 
 pub use self::export::Exported;
 pub use self::import::Imported;
+use crate::kinds;
 
 /// Whether keys travel with a log.
 ///
@@ -21,6 +22,7 @@ pub enum Keys {
 
 impl Keys {
     fn admits(self, kind: &str) -> bool {
-        self == Self::Included || !kind.starts_with(crate::kinds::OF_ACCESS)
+        !kind.starts_with(kinds::OF_POLLING)
+            && (self == Self::Included || !kind.starts_with(kinds::OF_ACCESS))
     }
 }

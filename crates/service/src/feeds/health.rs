@@ -1,0 +1,90 @@
+use newsvane_feeds::Url;
+use newsvane_feeds::opml::Subscription;
+use newsvane_records::{Id, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use super::state::State;
+use super::subscriptions::{authorise, stored};
+use crate::{Caller, Result, Service};
+
+/// How the polling of a feed has gone.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FeedStatus {
+    /// What it calls itself.
+    pub title: Option<String>,
+    /// The site that it belongs to.
+    pub site: Option<Url>,
+    /// The entries that it held when it was last read.
+    pub entries: usize,
+    /// When it was last asked for.
+    pub last_poll: Option<Timestamp>,
+    /// When it last answered well.
+    pub last_success: Option<Timestamp>,
+    /// When it is due.
+    pub next_poll: Timestamp,
+    /// The polls that have failed since the last success.
+    pub failures: u32,
+    /// What was wrong at the last poll, in English.
+    pub error: Option<String>,
+}
+
+/// A feed as one subscriber sees it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct FollowedFeed {
+    /// The subscriber's name for it, or else its own, or else its host.
+    pub name: String,
+    /// Its address and folder.
+    pub subscription: Subscription,
+    /// Its health.
+    pub status: FeedStatus,
+}
+
+/// A feed as the operator sees it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct FeedHealth {
+    /// Its address, which may hold a reader's token.
+    pub address: Url,
+    /// Those who follow it. The site counts as one.
+    pub subscribers: u32,
+    /// Its health.
+    pub status: FeedStatus,
+}
+
+impl FollowedFeed {
+    pub(super) fn new(subscription: Subscription, status: FeedStatus) -> Self {
+        let name = subscription.title.as_ref().or(status.title.as_ref()).map(String::as_str);
+        Self {
+            name: name.or(subscription.address.host_str()).unwrap_or_default().into(),
+            subscription,
+            status,
+        }
+    }
+}
+
+impl Service {
+    /// A reader's feeds, or else the site's, in order of folder and name.
+    pub fn feeds(&self, caller: &Caller, reader: Option<&Id>) -> Result<Vec<FollowedFeed>> {
+        authorise(caller, reader)?;
+        let (view, mut feeds) = (self.store.read()?, Vec::new());
+        for subscription in stored(&view, reader)? {
+            let status = State::of(&view, subscription.address.as_str())?.map(|state| state.status);
+            feeds.push(FollowedFeed::new(subscription, status.unwrap_or_default()));
+        }
+        feeds.sort_by_cached_key(|feed| (feed.subscription.folder.clone(), feed.name.to_lowercase()));
+        Ok(feeds)
+    }
+
+    /// Every feed that anybody follows, those that fail most first. Admin only.
+    pub fn feed_health(&self, caller: &Caller) -> Result<Vec<FeedHealth>> {
+        caller.require_admin()?;
+        let followed = State::all(&self.store.read()?)?.into_iter().filter(|state| state.subscribers > 0);
+        let mut feeds =
+            Vec::from_iter(followed.map(|State { address, subscribers, status, .. }| FeedHealth {
+                address,
+                subscribers,
+                status,
+            }));
+        feeds.sort_by(|a, b| b.status.failures.cmp(&a.status.failures).then(a.address.cmp(&b.address)));
+        Ok(feeds)
+    }
+}

@@ -1,0 +1,167 @@
+//! Fetching feeds and noting how it went. No transaction is open while the network is waited for.
+
+use std::thread;
+
+use newsvane_feeds::{Feed, Fetched, Url, Validators, next_poll};
+use newsvane_records::{Id, Timestamp};
+use newsvane_store::Writer;
+use parking_lot::Mutex;
+use serde::Serialize;
+
+use super::Polled;
+use super::intake::Delivery;
+use super::state::State;
+use super::subscriptions::{authorise, place_of, stored};
+use crate::{Caller, Clock, Error, Result, Service};
+
+/// A feed whose poller has died is polled again this many timeouts later.
+const LEASE_TIMEOUTS: f64 = 10.0;
+/// However often readers ask, a feed is left alone for this long after a poll.
+const REST_SECONDS: f64 = 60.0;
+
+/// What came of asking for a feed now.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Refreshed {
+    /// The feed.
+    pub address: Url,
+    /// What the poll brought.
+    pub polled: Polled,
+}
+
+pub(super) enum Answer {
+    Unchanged,
+    Changed(Box<Delivery>, Validators),
+    Failed(newsvane_feeds::Error),
+    /// It is a feed, but past a limit.
+    Refused(String),
+}
+
+/// Which feeds a round of polling takes.
+#[derive(Clone, Copy)]
+enum Urgency {
+    Due,
+    AskedByReader,
+    AskedByAdmin,
+}
+
+impl Urgency {
+    fn takes(self, state: &State, now: Timestamp) -> bool {
+        let has_rested = state.status.last_poll.is_none_or(|last| now.seconds_since(last) >= REST_SECONDS);
+        let is_wanted = match self {
+            Self::Due => false,
+            Self::AskedByReader => has_rested && !state.is_throttled,
+            Self::AskedByAdmin => true,
+        };
+        state.subscribers > 0 && (is_wanted || state.status.next_poll <= now)
+    }
+}
+
+impl Service {
+    /// Polls one of a reader's or the site's feeds now, or else all of them. This waits for the network.
+    ///
+    /// Unless an admin asks, a feed is left out if it was polled in the last minute or has asked for a pause.
+    pub fn refresh_feeds(
+        &self,
+        caller: &Caller,
+        reader: Option<&Id>,
+        address: Option<&str>,
+    ) -> Result<Vec<Refreshed>> {
+        authorise(caller, reader)?;
+        let mut list = stored(&self.store.read()?, reader)?;
+        if let Some(address) = address {
+            list = vec![list[place_of(&list, address)?].clone()];
+        }
+        let urgency = if caller.is_admin() { Urgency::AskedByAdmin } else { Urgency::AskedByReader };
+        self.poll_all(list.into_iter().map(|subscription| subscription.address).collect(), urgency)
+    }
+
+    /// Polls every feed that anybody follows, now. Admin only.
+    pub fn refresh_all_feeds(&self, caller: &Caller) -> Result<Vec<Refreshed>> {
+        let addresses = self.feed_health(caller)?.into_iter().map(|feed| feed.address);
+        self.poll_all(addresses.collect(), Urgency::AskedByAdmin)
+    }
+
+    /// One round of a server's polling. Under the log clock there is none, so that a replay is repeatable.
+    pub(crate) fn poll_due_feeds(&self) -> Result<()> {
+        if !self.settings.feeds.poll || self.main.memory.clock == Clock::Log {
+            return Ok(());
+        }
+        let (mut states, now) = (State::all(&self.store.read()?)?, Timestamp::now());
+        self.purge_long_abandoned(&states, now)?;
+        states.retain(|state| Urgency::Due.takes(state, now));
+        states.sort_by_key(|state| state.status.next_poll);
+        self.poll_all(states.into_iter().map(|state| state.address).collect(), Urgency::Due).map(drop)
+    }
+
+    fn poll_all(&self, addresses: Vec<Url>, urgency: Urgency) -> Result<Vec<Refreshed>> {
+        let workers = addresses.len().min(self.settings.feeds.parallel.get().into());
+        let (queue, outcomes) = (Mutex::new(addresses.into_iter()), Mutex::new(Vec::new()));
+        let next = || queue.lock().next();
+        let work = || {
+            while let Some(address) = next() {
+                let outcome = self.poll(address, urgency).transpose();
+                outcomes.lock().extend(outcome);
+            }
+        };
+        thread::scope(|scope| (0..workers).for_each(|_| drop(scope.spawn(work))));
+        let mut refreshed = outcomes.into_inner().into_iter().collect::<Result<Vec<_>>>()?;
+        refreshed.sort_by(|a, b| a.address.cmp(&b.address));
+        Ok(refreshed)
+    }
+
+    fn poll(&self, address: Url, urgency: Urgency) -> Result<Option<Refreshed>> {
+        let Some(known) = self.claim(&address, urgency)? else { return Ok(None) };
+        let answer = match self.settings.feeds.fetcher().fetch(&address, &known) {
+            Ok(Fetched::Unchanged) => Answer::Unchanged,
+            Ok(Fetched::Changed(document, validators)) => match Feed::read(&document, Timestamp::now()) {
+                Ok(feed) => match self.prepare_delivery(&address, feed) {
+                    Err(Error::TooLarge(fault)) => Answer::Refused(fault.to_string()),
+                    delivery => Answer::Changed(delivery?.into(), validators),
+                },
+                Err(error) => Answer::Failed(error),
+            },
+            Err(error) => Answer::Failed(error),
+        };
+        let polled = self.write(|writer| self.record(writer, &address, answer))?;
+        Ok(Some(Refreshed { address, polled }))
+    }
+
+    /// Puts off a feed's next poll, so that no other thread or process finds it due meanwhile.
+    fn claim(&self, address: &Url, urgency: Urgency) -> Result<Option<Validators>> {
+        self.store.write(|writer| {
+            let (state, now) = (State::of(writer, address.as_str())?, Timestamp::now());
+            let Some(mut state) = state.filter(|state| urgency.takes(state, now)) else { return Ok(None) };
+            state.status.last_poll = Some(now);
+            state.status.next_poll =
+                now.plus_seconds(LEASE_TIMEOUTS * self.settings.feeds.timeout().as_secs_f64());
+            state.save(writer)?;
+            Ok(Some(state.validators))
+        })
+    }
+
+    /// Stores an answer's articles and its validators together, so that a crash skips no entry.
+    pub(super) fn record(&self, writer: &mut Writer, address: &Url, answer: Answer) -> Result<Polled> {
+        // Its last subscriber may have been erased during the fetch.
+        let Some(mut state) = State::of(writer, address.as_str())? else { return Ok(Polled::default()) };
+        let (status, now, mut failure) = (&mut state.status, Timestamp::now(), None);
+        let (is_success, polled) = match answer {
+            Answer::Unchanged => (true, Polled::default()),
+            Answer::Changed(delivery, validators) => {
+                state.validators = validators;
+                (true, delivery.store(writer, status, now)?)
+            }
+            Answer::Failed(error) => (false, Polled::failed(failure.insert(error).to_string())),
+            Answer::Refused(reason) => (false, Polled::failed(reason)),
+        };
+        status.failures = if is_success { 0 } else { status.failures.saturating_add(1) };
+        status.last_success = is_success.then_some(now).or(status.last_success);
+        status.last_poll = Some(now);
+        status.error.clone_from(&polled.error);
+        status.next_poll =
+            next_poll(now, self.settings.feeds.interval_seconds(), status.failures, failure.as_ref());
+        state.is_throttled =
+            matches!(failure, Some(newsvane_feeds::Error::Status { retry_after: Some(_), .. }));
+        state.save(writer)?;
+        Ok(polled)
+    }
+}

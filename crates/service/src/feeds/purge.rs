@@ -1,0 +1,75 @@
+//! Removing what is left of feeds that nobody follows.
+
+use foldhash::HashSet;
+use newsvane_engine::feeds_of;
+use newsvane_records::{Id, Timestamp};
+use newsvane_store::Writer;
+
+use super::placing::carried_by;
+use super::state::State;
+use super::subscriptions::take_all;
+use crate::{Result, Service};
+
+/// For this long, following a feed again brings back the articles that it no longer lists.
+const GRACE_SECONDS: f64 = 30.0 * 86_400.0;
+
+impl Service {
+    /// Ends a reader's subscriptions ahead of their erasure.
+    ///
+    /// Nothing records who once followed an abandoned feed, so all of those go, without their time of grace.
+    pub(crate) fn erase_feeds_of(&self, reader: &Id) -> Result<()> {
+        self.store.write(|writer| take_all(writer, reader))?;
+        let states = State::all(&self.store.read()?)?;
+        if self.purge(&states, Timestamp::MAX)? {
+            // The stored snapshots hold the same articles.
+            self.replicas().try_for_each(|replica| replica.save_snapshot(&self.store))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn purge_long_abandoned(&self, states: &[State], now: Timestamp) -> Result<()> {
+        self.purge(states, now.plus_seconds(-GRACE_SECONDS)).map(drop)
+    }
+
+    /// Says whether there was anything to remove.
+    fn purge(&self, states: &[State], before: Timestamp) -> Result<bool> {
+        let abandoned = states.iter().filter(|state| state.abandoned.is_some_and(|since| since < before));
+        let addresses = HashSet::from_iter(abandoned.map(|state| state.address.as_str()));
+        if addresses.is_empty() {
+            return Ok(false);
+        }
+        // Searched outside the transaction, so that other writes need not wait for it.
+        let mut ids = Vec::new();
+        for dated in self.store.read()?.all_articles() {
+            let article = dated?.article;
+            if feeds_of(&article).any(|feed| addresses.contains(feed)) {
+                ids.push(article.id);
+            }
+        }
+        self.write(|writer| remove(writer, addresses, &ids)).map(|()| true)
+    }
+}
+
+fn remove(writer: &mut Writer, addresses: HashSet<&str>, ids: &[Id]) -> Result<()> {
+    let mut gone = HashSet::default();
+    for address in addresses {
+        if let Some(state) = State::of(writer, address)?.filter(|state| state.subscribers == 0) {
+            state.delete(writer)?;
+            gone.insert(address);
+        }
+    }
+    for id in ids {
+        let Some(held) = writer.articles(&[id])?.pop() else { continue };
+        let (lost, kept): (Vec<_>, Vec<_>) = feeds_of(&held.article).partition(|feed| gone.contains(feed));
+        match kept.first() {
+            _ if lost.is_empty() => {}
+            Some(first) => {
+                let mut article = carried_by(held.article.clone(), &kept);
+                article.source = State::of(writer, first)?.and_then(|state| state.status.title);
+                writer.put_articles(&[(article, held.first_seen)])?;
+            }
+            None => drop(writer.delete_articles(&[id])?),
+        }
+    }
+    Ok(())
+}

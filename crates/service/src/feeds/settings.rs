@@ -1,0 +1,60 @@
+use std::num::{NonZeroU8, NonZeroU16, NonZeroU32};
+use std::time::Duration;
+
+use newsvane_feeds::{Fetcher, Limits};
+use serde::Deserialize;
+
+/// How feeds are polled.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct FeedSettings {
+    /// Whether a server polls in the background.
+    pub poll: bool,
+    /// The time between polls of a feed that is well.
+    pub interval_minutes: NonZeroU32,
+    /// The time that one fetch may take.
+    pub timeout_seconds: NonZeroU16,
+    /// The size of a feed or a page, once it is decompressed.
+    pub max_megabytes: NonZeroU16,
+    /// The subscriptions of one reader, or of the site.
+    pub max_subscriptions: usize,
+    /// The feeds that are fetched at once.
+    pub parallel: NonZeroU8,
+    /// Whether to fetch the page of an entry that has little text, and take the article from that.
+    pub full_text: bool,
+    /// Whether feeds may be on loopback or a private network. Every reader can then reach those.
+    pub allow_private_addresses: bool,
+}
+
+impl Default for FeedSettings {
+    fn default() -> Self {
+        Self {
+            poll: true,
+            interval_minutes: const { NonZeroU32::new(30).unwrap() },
+            timeout_seconds: const { NonZeroU16::new(30).unwrap() },
+            max_megabytes: const { NonZeroU16::new(16).unwrap() },
+            max_subscriptions: 2000,
+            parallel: const { NonZeroU8::new(8).unwrap() },
+            full_text: false,
+            allow_private_addresses: false,
+        }
+    }
+}
+
+impl FeedSettings {
+    pub(super) fn interval_seconds(&self) -> f64 {
+        60.0 * f64::from(self.interval_minutes.get())
+    }
+
+    pub(super) fn timeout(&self) -> Duration {
+        Duration::from_secs(self.timeout_seconds.get().into())
+    }
+
+    pub(super) fn fetcher(&self) -> Fetcher {
+        Fetcher::new(Limits {
+            time: self.timeout(),
+            bytes: u64::from(self.max_megabytes.get()) << 20,
+            allow_private_addresses: self.allow_private_addresses,
+        })
+    }
+}

@@ -1,0 +1,104 @@
+//! Which feeds' articles each reader may see.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use newsvane_engine::{FeedNames, Feeds};
+use newsvane_feeds::sanitise;
+use newsvane_records::{Curation, DatedArticle, Id};
+use newsvane_store::{Update, View};
+use parking_lot::RwLock;
+use quick_cache::sync::Cache;
+
+use super::FollowedFeed;
+use super::state::State;
+use super::subscriptions::stored;
+use crate::{Caller, Result, Service, kinds};
+
+/// The readers whose subscriptions, or lack of any, are kept in memory.
+const READERS_CACHED: usize = 250_000;
+
+/// Subscriptions as of one replica's place in the change log. Fill it only while holding that place.
+pub(crate) struct SightCache {
+    site: RwLock<Option<Option<FeedNames>>>,
+    readers: Cache<u64, Option<FeedNames>>,
+}
+
+impl SightCache {
+    pub fn new() -> Self {
+        Self { site: RwLock::default(), readers: Cache::new(READERS_CACHED) }
+    }
+
+    pub fn cached(&self, reader: Option<&Id>) -> Option<Feeds> {
+        let own = reader.map_or(Some(None), |reader| self.readers.get(&reader.fingerprint()))?;
+        Some(Feeds { site: self.site.read().clone()?, own })
+    }
+
+    pub fn load(&self, view: &View, reader: Option<&Id>) -> Result<Feeds> {
+        let cached = self.site.read().clone();
+        let site = cached.map_or_else(|| names(view, None), Ok)?;
+        *self.site.write() = Some(site.clone());
+        let own = reader.map(|id| self.readers.get_or_insert_with(&id.fingerprint(), || names(view, reader)));
+        Ok(Feeds { site, own: own.transpose()?.flatten() })
+    }
+
+    /// Drops whatever an update has outdated.
+    pub fn take(&self, update: &Update) {
+        match update {
+            Update::ReaderChoice(reader) | Update::ReaderHistory(reader) => drop(self.readers.remove(reader)),
+            Update::Choice { kind, .. } if kind == kinds::SITE_FEEDS => *self.site.write() = None,
+            Update::Everything => self.clear(),
+            _ => {}
+        }
+    }
+
+    pub fn clear(&self) {
+        *self.site.write() = None;
+        self.readers.clear();
+    }
+}
+
+fn names(view: &View, reader: Option<&Id>) -> Result<Option<FeedNames>> {
+    let mut names = BTreeMap::new();
+    for subscription in stored(view, reader)? {
+        let status = State::of(view, subscription.address.as_str())?.map(|state| state.status);
+        let feed = FollowedFeed::new(subscription, status.unwrap_or_default());
+        names.insert(feed.subscription.address.into(), feed.name);
+    }
+    Ok((!names.is_empty()).then(|| names.into()))
+}
+
+impl Service {
+    /// Those of these articles that a reader, or anybody, may be shown now, whole and in the order given.
+    ///
+    /// Whatever shows stored articles other than in a list goes through this. `body_html` is safe to embed.
+    pub fn articles_for(
+        &self,
+        caller: &Caller,
+        reader: Option<Id>,
+        ids: &[&Id],
+    ) -> Result<Vec<DatedArticle>> {
+        let (reader, view, now) = (caller.reader(reader)?, self.store.read()?, self.now());
+        let feeds = match self.main.sight.cached(reader.as_ref()) {
+            Some(feeds) => feeds,
+            None => Feeds {
+                site: names(&view, None)?,
+                own: reader.as_ref().map(|id| names(&view, Some(id))).transpose()?.flatten(),
+            },
+        };
+        let mut shown = Vec::new();
+        for DatedArticle { article, first_seen } in view.articles(ids)? {
+            let is_out =
+                article.published.is_none_or(|from| from <= now) && article.expires.is_none_or(|to| now < to);
+            let curation: Curation = view.choice(kinds::CURATION, &article.id)?.unwrap_or_default();
+            if is_out && !curation.hidden && feeds.admits(&article) {
+                let seen = feeds.as_seen(&Arc::new(article));
+                let mut article = Arc::unwrap_or_clone(seen);
+                // Publishers and logs can send markup too, and that is stored as it came.
+                article.body_html = article.body_html.map(|html| sanitise(&html, None));
+                shown.push(DatedArticle { article, first_seen });
+            }
+        }
+        Ok(shown)
+    }
+}
