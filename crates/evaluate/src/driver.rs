@@ -46,10 +46,12 @@ impl<'a> Driver<'a> {
         self.dates[article as usize]
     }
 
-    /// Puts the articles that were revealed since the last time.
+    /// Puts the articles that were revealed since the last time, and fits whatever falls due.
     pub fn put_revealed(&mut self) {
-        let waiting = std::mem::take(&mut self.waiting);
-        self.put(&waiting);
+        for batch in std::mem::take(&mut self.waiting).chunks(ARTICLE_BATCH) {
+            self.put(batch);
+            self.engine.fit_due();
+        }
     }
 
     /// Puts again those of `articles` that have left the engine's bounded memory.
@@ -62,8 +64,8 @@ impl<'a> Driver<'a> {
     }
 
     fn put(&mut self, articles: &[ArticleNumber]) {
-        for batch in articles.chunks(ARTICLE_BATCH) {
-            let dated = batch.iter().filter_map(|&number| {
+        if !articles.is_empty() {
+            let dated = articles.iter().filter_map(|&number| {
                 let date = self.date(number)?;
                 let mut article = Article { published: Some(date), ..self.log.article(number).clone() };
                 article.expires.take_if(|_| self.ignores_expiry);

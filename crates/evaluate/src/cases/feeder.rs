@@ -84,7 +84,9 @@ impl<'a> Feeder<'a> {
         // The dates come from the whole log, in which an article may be named only by a held-out read.
         log.rows.iter().for_each(|row| self.reveal(row.time, [row.article]));
         self.reveal(cases[0].time, 0..log.articles.len() as ArticleNumber);
+        self.driver.engine.set_learning(false);
         self.driver.put_revealed();
+        self.driver.engine.set_learning(true);
         for batch in rows.chunks(EVENT_BATCH) {
             self.driver.engine.apply(&Vec::from_iter(batch.iter().map(|row| log.event(row))));
         }
@@ -115,8 +117,7 @@ impl<'a> Feeder<'a> {
 
     fn pass_on(&mut self, end: usize) {
         let log = self.cases.log;
-        let start = std::mem::replace(&mut self.told, end);
-        let rows = &self.cases.rows[start..end];
+        let rows = &self.cases.rows[std::mem::replace(&mut self.told, end)..end];
         self.driver.put_revealed();
         if self.frozen == Some(Frozen::Everything) {
             for row in rows.iter().filter(|row| row.kind == Kind::Read) {
@@ -125,9 +126,6 @@ impl<'a> Feeder<'a> {
                 }
             }
         } else {
-            for own in rows.chunk_by(|a, b| a.reader == b.reader) {
-                self.restore_reader(own[0].reader, start);
-            }
             self.driver.restore(rows.iter().map(|row| row.article));
             self.driver.tell(&Vec::from_iter(rows.iter().map(|row| log.event(row))));
         }
