@@ -6,6 +6,9 @@ use url::Url;
 
 use crate::Error;
 
+/// Servers take no longer address, and each relative link would be a copy of it.
+const LINK_BYTES: usize = 8192;
+
 /// The blocks of IANA's special-purpose registry that do not lead to the public internet.
 const SPECIAL_V4: [([u8; 4], u32); 14] = [
     ([0, 0, 0, 0], 8),       // This network
@@ -64,7 +67,8 @@ pub fn web_address(text: &str) -> Result<Url, Error> {
 /// Where a link in a document leads, if that is on the web.
 pub(crate) fn link(text: &str, base: Option<&Url>) -> Option<Url> {
     let text = Some(text.trim()).filter(|text| !text.is_empty())?;
-    Url::options().base_url(base).parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+    let url = Url::options().base_url(base).parse(text).ok()?;
+    (matches!(url.scheme(), "http" | "https") && url.as_str().len() <= LINK_BYTES).then_some(url)
 }
 
 /// An address without the parts that usually hold a secret, so that relative links do not inherit it.

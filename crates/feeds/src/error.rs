@@ -18,6 +18,12 @@ pub enum Error {
     /// The limit of this many bytes was passed.
     #[error("the document is larger than the limit of {0} bytes")]
     TooLarge(u64),
+    /// The feed has more entries than this.
+    #[error("the feed has more than the limit of {0} entries")]
+    TooManyEntries(usize),
+    /// There is nothing but white space.
+    #[error("the document is empty")]
+    Empty,
     /// There were too many redirects, or one led off the web.
     #[error("the server's redirects lead to no document")]
     Redirects,

@@ -6,7 +6,7 @@ use html_escape::encode_double_quoted_attribute;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::html::one_line;
+use crate::html::{NAME, one_line, short};
 use crate::xml::Element;
 use crate::{Document, Error, web_address};
 
@@ -47,10 +47,10 @@ pub fn read(document: &Document) -> Result<List, Error> {
 
 fn collect(parent: &Element, folder: Option<&str>, list: &mut List) {
     for outline in parent.all(&["body", "outline"]) {
-        let name = ["text", "title"].iter().find_map(|name| one_line(outline.attribute(name)?));
+        let name = ["text", "title"].iter().find_map(|name| short(outline.attribute(name)?, NAME));
         let Some(written) = outline.attribute("xmlurl") else {
             let path = Vec::from_iter(folder.into_iter().chain(name.as_deref())).join(SEPARATOR);
-            collect(outline, one_line(&path).as_deref(), list);
+            collect(outline, short(&path, NAME).as_deref(), list);
             continue;
         };
         match web_address(written) {

@@ -13,6 +13,9 @@ use crate::Error;
 /// The deepest nesting, which bounds the recursion of whatever walks the tree.
 const DEPTH: usize = 200;
 
+/// The most elements, each of which takes far more memory than its few bytes in the document.
+const ELEMENTS: usize = 1_000_000;
+
 /// HTML's elements that are never closed, and that no feed has for its own.
 const VOID: [&str; 4] = ["br", "hr", "img", "wbr"];
 
@@ -42,7 +45,7 @@ enum Node {
 impl Element {
     /// The root of a document, if it has one of these names.
     pub fn parse(source: &str, roots: &[&str]) -> Result<Option<Self>, Error> {
-        let (mut tree, mut offset) = (Tree::default(), 0);
+        let (mut tree, mut offset, mut elements) = (Tree::default(), 0, 0);
         let mut reader = tolerant_reader(source);
         loop {
             let at = offset + reader.buffer_position() as usize;
@@ -77,6 +80,10 @@ impl Element {
             }
             if tree.open.len() == DEPTH {
                 return Err(malformed(&format!("elements are nested more than {DEPTH} deep")));
+            }
+            elements += 1;
+            if elements > ELEMENTS {
+                return Err(malformed(&format!("there are more than the limit of {ELEMENTS} elements")));
             }
             let is_empty = is_empty || VOID.contains(&element.name.as_str());
             tree.open.push(element);

@@ -32,7 +32,7 @@ impl Fetcher {
         let (page, validators) = self.document_by(address, deadline)?;
         let mut failure = match Feed::read(&page, now) {
             Ok(feed) => return Ok(Found { address: address.clone(), feed, validators }),
-            Err(Error::NotAFeed) => None,
+            Err(Error::NotAFeed | Error::Empty) => None,
             Err(error) => Some(error),
         };
         // Links are ASCII in nearly every page, so its encoding does not matter.

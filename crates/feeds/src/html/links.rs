@@ -6,6 +6,8 @@ use crate::address::link;
 const FEED_TYPES: [&str; 4] =
     ["application/rss+xml", "application/atom+xml", "application/feed+json", "application/rdf+xml"];
 
+const FEED_LINKS: usize = 100;
+
 /// How the addresses of feeds end, for pages that only link to theirs in the text.
 const FEED_ENDINGS: [&str; 8] =
     ["/feed", "/rss", "/atom", ".rss", ".atom", "feed.xml", "rss.xml", "atom.xml"];
@@ -16,6 +18,9 @@ pub(crate) fn feed_links(page: &str, address: &Url) -> Vec<Url> {
     scan(page, |piece| {
         let Piece::Open(tag) = piece else { return };
         let Some(target) = attribute(tag, "href").and_then(|href| link(href, Some(&base))) else { return };
+        if declared.len() + suggested.len() >= FEED_LINKS {
+            return;
+        }
         let kind = attribute(tag, "type").unwrap_or_default().to_lowercase();
         let path = target.path().trim_end_matches('/');
         match &*tag.name {

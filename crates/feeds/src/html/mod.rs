@@ -1,5 +1,6 @@
 //! Strangers' HTML, made into plain text or into markup that is safe to show.
 
+mod cost;
 mod extract;
 mod links;
 mod sanitise;
@@ -9,7 +10,7 @@ mod tokens;
 pub use extract::full_text;
 pub(crate) use links::{feed_links, first_picture};
 pub use sanitise::sanitise;
-pub(crate) use text::{one_line, plain_text};
+pub(crate) use text::{NAME, one_line, plain_text, short};
 use url::Url;
 
 /// The content of an article, in its two forms.

@@ -3,8 +3,8 @@ use std::collections::{HashMap, HashSet};
 use ammonia::{Builder, UrlRelative};
 use url::Url;
 
+use super::cost::is_affordable;
 use super::plain_text;
-use super::tokens::is_too_deep;
 
 const TAGS: &str = "a abbr b blockquote br caption cite code dd del div dl dt em figcaption figure h1 h2 h3 h4 \
     h5 h6 hr i img ins kbd li mark ol p pre q rp rt ruby s small strong sub sup table tbody td tfoot th thead \
@@ -22,7 +22,7 @@ const ATTRIBUTES: [(&str, &[&str]); 5] = [
 ///
 /// Relative addresses start from `base`, and are dropped without one.
 pub fn sanitise(html: &str, base: Option<&Url>) -> String {
-    if is_too_deep(html) {
+    if !is_affordable(html, base) {
         return html_escape::encode_text(&plain_text(html)).into_owned();
     }
     Builder::empty()

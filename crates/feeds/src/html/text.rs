@@ -1,5 +1,8 @@
 use super::tokens::{Piece, scan};
 
+/// The most characters in the name of a feed, a folder or a category.
+pub(crate) const NAME: usize = 200;
+
 const BLOCKS: [&str; 22] = [
     "p",
     "div",
@@ -57,6 +60,15 @@ pub(crate) fn plain_text(html: &str) -> String {
 pub(crate) fn one_line(text: &str) -> Option<String> {
     let words = Vec::from_iter(text.split(is_gap).filter(|word| !word.is_empty()));
     (!words.is_empty()).then(|| words.join(" "))
+}
+
+/// One line of at most `limit` characters, cut between words where the script has spaces.
+pub(crate) fn short(text: &str, limit: usize) -> Option<String> {
+    let line = one_line(text)?;
+    let Some((end, _)) = line.char_indices().nth(limit) else { return Some(line) };
+    let last = line.floor_char_boundary(end - 1);
+    let cut = line[..last].rfind(' ').filter(|space| last - space < 30).unwrap_or(last);
+    Some(format!("{}…", &line[..cut]))
 }
 
 fn is_gap(c: char) -> bool {

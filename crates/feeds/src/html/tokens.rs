@@ -1,22 +1,17 @@
-//! HTML as a stream, which takes time in proportion to its length. Building a tree need not.
+//! HTML as a stream of tags and text, with no tree.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
 
 use html5ever::tokenizer::states::RawKind;
 use html5ever::tokenizer::{BufferQueue, StartTag, Tag, Token, TokenSink, TokenSinkResult, Tokenizer};
 
-/// The deepest nesting that is made into a tree.
-const DEPTH: usize = 400;
+const CHUNK_BYTES: usize = 4096;
+
+/// About the most attributes in a tag, as the tokenizer's time grows with the square of their number.
+const SEPARATORS: usize = 8192;
 
 /// Elements whose content is not for reading.
 const UNREAD: [&str; 4] = ["script", "style", "iframe", "title"];
-
-/// Elements that need no end tag, and so do not nest.
-const SELF_ENDING: [&str; 17] = [
-    "br", "hr", "img", "wbr", "meta", "link", "input", "source", "col", "p", "li", "dd", "dt", "tr", "td",
-    "th", "option",
-];
 
 pub(super) enum Piece<'a> {
     Text(&'a str),
@@ -24,45 +19,36 @@ pub(super) enum Piece<'a> {
     Close(&'a Tag),
 }
 
-/// Hands over the tags and the readable text, in order.
-pub(super) fn scan(html: &str, take: impl FnMut(Piece)) {
-    let input = BufferQueue::default();
-    input.push_back(html.into());
-    let sink = Sink { take: RefCell::new(take), is_unread: Cell::new(false) };
-    let tokenizer = Tokenizer::new(sink, Default::default());
-    // Feeding stops early only at the sink's request.
-    let _ = tokenizer.feed(&input);
+/// Hands over the tags and the readable text, in order. It gives up, and says so, at a tag of absurd size.
+pub(super) fn scan(html: &str, take: impl FnMut(Piece)) -> bool {
+    let sink = Sink { take: RefCell::new(take), is_unread: Cell::new(false), separators: Cell::new(0) };
+    let (tokenizer, input, mut rest) =
+        (Tokenizer::new(sink, Default::default()), BufferQueue::default(), html);
+    while !rest.is_empty() {
+        let chunk;
+        (chunk, rest) = rest.split_at(rest.floor_char_boundary(CHUNK_BYTES));
+        let separators = chunk.bytes().filter(|byte| byte.is_ascii_whitespace() || b"\"'/".contains(byte));
+        tokenizer.sink.separators.update(|earlier| earlier + separators.count());
+        if tokenizer.sink.separators.get() > SEPARATORS {
+            return false;
+        }
+        input.push_back(chunk.into());
+        // Feeding stops early only at the sink's request.
+        let _ = tokenizer.feed(&input);
+    }
     tokenizer.end();
+    true
 }
 
 pub(super) fn attribute<'a>(tag: &'a Tag, name: &str) -> Option<&'a str> {
     tag.attrs.iter().find(|attribute| &*attribute.name.local == name).map(|attribute| &*attribute.value)
 }
 
-/// Whether a tree would be too costly, as its time grows with the square of the depth.
-pub(super) fn is_too_deep(html: &str) -> bool {
-    let (mut open, mut depth, mut deepest) = (HashMap::<_, usize>::new(), 0, 0);
-    scan(html, |piece| match piece {
-        // Only SVG's shapes really close themselves, and pages have them by the hundred.
-        Piece::Open(tag) if tag.self_closing && ["path", "use", "rect", "circle"].contains(&&*tag.name) => {}
-        Piece::Open(tag) if !SELF_ENDING.contains(&&*tag.name) => {
-            *open.entry(tag.name.clone()).or_default() += 1;
-            depth += 1;
-            deepest = depth.max(deepest);
-        }
-        Piece::Close(tag) => {
-            if let Some(count) = open.get_mut(&tag.name).filter(|count| **count > 0) {
-                (*count, depth) = (*count - 1, depth - 1);
-            }
-        }
-        _ => {}
-    });
-    deepest > DEPTH
-}
-
 struct Sink<F> {
     take: RefCell<F>,
     is_unread: Cell<bool>,
+    /// Those of the characters fed since the last token that could end an attribute.
+    separators: Cell<usize>,
 }
 
 impl<F: FnMut(Piece)> TokenSink for Sink<F> {
@@ -70,6 +56,9 @@ impl<F: FnMut(Piece)> TokenSink for Sink<F> {
 
     fn process_token(&self, token: Token, _line: u64) -> TokenSinkResult<()> {
         let mut take = self.take.borrow_mut();
+        if !matches!(token, Token::ParseError(_)) {
+            self.separators.set(0);
+        }
         match token {
             Token::CharacterTokens(text) if !self.is_unread.get() => take(Piece::Text(&text)),
             Token::TagToken(tag) => {

@@ -6,14 +6,15 @@ use siphasher::sip128::SipHasher13;
 use url::Url;
 
 use super::{Entry, Feed, date};
-use crate::Body;
-use crate::html::{first_picture, one_line};
+use crate::html::{NAME, first_picture, short};
+use crate::{Body, Error};
 
-/// The most characters in a title, a summary and a name, and the most categories.
+/// The most characters in a title and a summary, and the most categories.
 const TITLE: usize = 500;
 const SUMMARY: usize = 400;
-const NAME: usize = 200;
 const CATEGORIES: usize = 30;
+
+const ENTRIES: usize = 100_000;
 
 /// A feed, in terms that every syntax shares.
 pub(super) struct Channel {
@@ -49,6 +50,7 @@ impl Channel {
         self.drafts.retain(|draft| draft.has_anything() && seen.insert(draft.identity()));
         let links = unique(self.drafts.iter().filter_map(|draft| draft.link.clone()));
         let guids = unique(self.drafts.iter().filter_map(|draft| draft.guid.clone()));
+        let language = self.language.as_deref().and_then(language_tag);
         let mut ids = HashSet::new();
         let entries = self.drafts.into_iter().map(|mut draft| {
             let link =
@@ -59,7 +61,7 @@ impl Channel {
                 .filter_map(|name| name?.parse::<Id>().ok())
                 .find(|id| ids.insert(id.clone()))
                 .unwrap_or_else(|| draft.made_up_id());
-            draft.language = draft.language.or_else(|| self.language.clone());
+            draft.language = draft.language.as_deref().and_then(language_tag).or_else(|| language.clone());
             Entry { guid, article: Article { source: title.clone(), ..draft.finish(id, arrival) } }
         });
         Feed { entries: entries.collect(), title, site: self.site }
@@ -67,6 +69,15 @@ impl Channel {
 }
 
 impl Draft {
+    /// The drafts of a feed's items, unless there are too many.
+    pub fn of_each<T>(items: impl Iterator<Item = T>, draft: impl Fn(T) -> Self) -> Result<Vec<Self>, Error> {
+        let items = Vec::from_iter(items.take(ENTRIES + 1));
+        if items.len() > ENTRIES {
+            return Err(Error::TooManyEntries(ENTRIES));
+        }
+        Ok(items.into_iter().map(draft).collect())
+    }
+
     fn has_anything(&self) -> bool {
         let has_body = !self.content.is_empty() || !self.summary.is_empty();
         has_body
@@ -92,8 +103,7 @@ impl Draft {
     }
 
     fn finish(self, id: Id, arrival: Timestamp) -> Article {
-        let language = self.language.as_deref().and_then(language_tag);
-        let in_china = language.as_ref().is_some_and(|tag| tag.to_lowercase().starts_with("zh"));
+        let in_china = self.language.as_ref().is_some_and(|tag| tag.to_lowercase().starts_with("zh"));
         let published = self.dates.iter().find_map(|written| date::parse(written, in_china));
         let picture = self.picture.or_else(|| {
             [&self.content, &self.summary].into_iter().find_map(|body| first_picture(body.html.as_ref()?))
@@ -110,7 +120,7 @@ impl Draft {
             summary,
             url: self.link.or(self.enclosure).map(Into::into),
             image: picture.map(Into::into),
-            language,
+            language: self.language,
             categories: categories.filter(|name| seen.insert(name.clone())).take(CATEGORIES).collect(),
             published: published.map(|date| date.min(arrival)),
             ..Article::new(id)
@@ -123,15 +133,6 @@ fn unique<T: Eq + Hash>(values: impl Iterator<Item = T>) -> HashSet<T> {
     let mut counts = HashMap::<T, usize>::new();
     values.for_each(|value| *counts.entry(value).or_default() += 1);
     counts.into_iter().filter(|(_, count)| *count == 1).map(|(value, _)| value).collect()
-}
-
-/// One line of at most `limit` characters, cut between words where the script has spaces.
-fn short(text: &str, limit: usize) -> Option<String> {
-    let line = one_line(text)?;
-    let Some((end, _)) = line.char_indices().nth(limit) else { return Some(line) };
-    let last = line.floor_char_boundary(end - 1);
-    let cut = line[..last].rfind(' ').filter(|space| last - space < 30).unwrap_or(last);
-    Some(format!("{}…", &line[..cut]))
 }
 
 fn language_tag(written: &str) -> Option<String> {

@@ -24,7 +24,7 @@ pub(super) fn read(text: &str, address: Option<Url>) -> Result<Channel, Error> {
         site,
         address,
         language: string(&feed["language"]),
-        drafts: items.iter().map(|item| draft(item, base.as_ref())).collect(),
+        drafts: Draft::of_each(items.iter(), |item| draft(item, base.as_ref()))?,
     })
 }
 

@@ -45,7 +45,7 @@ pub(super) fn read(text: &str, address: Option<Url>) -> Result<Channel, Error> {
         site,
         address,
         language: language(channel).or_else(|| language(&root)),
-        drafts: items.map(|item| draft(item, base.as_ref())).collect(),
+        drafts: Draft::of_each(items, |item| draft(item, base.as_ref()))?,
     })
 }
 

@@ -17,8 +17,17 @@ fn nothing_that_runs_or_leaves_the_web_survives() {
 }
 
 #[test]
-fn markup_nested_past_reason_becomes_text() {
-    assert_eq!(sanitise(&format!("{}1 &lt; 2", "<div></b>".repeat(5000)), None), "1 &lt; 2");
+fn markup_that_would_cost_out_of_all_proportion_becomes_text() {
+    let long = "x".repeat(2000);
+    let base = format!("https://post.example/{long}/").parse().unwrap();
+    for markup in [
+        "<div></b>".repeat(5000),
+        format!("<p><b title={long}>{}", "<p> ".repeat(500)),
+        "<img src=1>".repeat(500),
+        format!("<p {}>", String::from_iter((0..30_000).map(|number| format!("a{number} ")))),
+    ] {
+        assert_eq!(sanitise(&format!("1 &lt; 2{markup}"), Some(&base)), "1 &lt; 2");
+    }
 }
 
 #[test]

@@ -166,7 +166,9 @@ fn a_long_description_is_cut_for_the_summary_and_whole_in_the_body() {
 #[test]
 fn what_is_not_a_whole_feed_is_refused_with_the_cause() {
     let refusal = |source: &str| Feed::read(&Document::new(source), now()).unwrap_err();
-    for source in ["", "hello", "<!doctype html><html><feed></feed></html>", r#"{"items": []}"#, "<opml/>"] {
+    assert_eq!(refusal(" \n"), Error::Empty);
+    assert_eq!(refusal(&rss(&"<item/>".repeat(100_001))), Error::TooManyEntries(100_000));
+    for source in ["hello", "<!doctype html><html><feed></feed></html>", r#"{"items": []}"#, "<opml/>"] {
         assert_eq!(refusal(source), Error::NotAFeed, "{source}");
     }
     assert_eq!(refusal("<rss>\n<channel><item>").to_string(), "line 2: the document is cut short");
