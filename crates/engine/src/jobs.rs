@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::learning::Lesson;
 use crate::topics::{TopicFit, TopicModel};
-use crate::{Engine, Method, Signal};
+use crate::{Engine, Method, Model, Signal};
 
 /// A model to fit. It holds all that it needs.
 pub struct Job(Work);
@@ -42,11 +42,11 @@ impl Fitting {
 }
 
 impl Job {
-    /// What is being fitted: `topics` or `ranker`.
-    pub fn name(&self) -> &'static str {
+    /// What is being fitted.
+    pub fn model(&self) -> Model {
         match self.0 {
-            Work::Topics(_) => "topics",
-            Work::Ranker(..) => "ranker",
+            Work::Topics(_) => Model::Topics,
+            Work::Ranker(..) => Model::Ranker,
         }
     }
 

@@ -13,7 +13,7 @@ mod trainee;
 
 pub use example::Example;
 pub use network::Network;
-pub use ranker::{Ranker, Refit, Refitted, Settings, Status};
+pub use ranker::{Learnt, Ranker, Refit, Refitted, Settings, Status};
 pub use table::Table;
 
 /// The random number generator behind every seeded choice.

@@ -57,6 +57,14 @@ pub struct Ranker {
     rng: Rng,
 }
 
+/// What a [`Ranker`] has learnt, without its examples: enough for another to score, or to carry on training.
+#[derive(Serialize, Deserialize)]
+pub struct Learnt {
+    network: Arc<Network>,
+    trainee: Arc<Trainee>,
+    status: Status,
+}
+
 /// One round of training. It holds all that it needs, so it can run on any thread.
 pub struct Refit {
     incumbent: Arc<Network>,
@@ -110,6 +118,21 @@ impl Ranker {
         {
             self.items -= oldest.items();
         }
+    }
+
+    /// Frees the examples, when another ranker is to do the training.
+    pub fn forget_examples(&mut self) {
+        (self.examples, self.items, self.fresh) = Default::default();
+    }
+
+    /// What it has learnt so far.
+    pub fn learnt(&self) -> Learnt {
+        Learnt { network: self.network.clone(), trainee: self.trainee.clone(), status: self.status }
+    }
+
+    /// Takes what another ranker has learnt in place of its own.
+    pub fn adopt(&mut self, learnt: Learnt) {
+        Learnt { network: self.network, trainee: self.trainee, status: self.status } = learnt;
     }
 
     /// The next refit, if enough has been learnt since the last. Install one before asking for another.

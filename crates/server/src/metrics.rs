@@ -46,6 +46,7 @@ impl Metrics {
         for (name, help, reading) in status.readings() {
             match reading {
                 Reading::Level(value) => registry.register(name, help, ConstGauge::new(value as i64)),
+                Reading::Time(time) => registry.register(name, help, ConstGauge::new(time.as_secs_f64())),
                 Reading::Total(value) => registry.register(name, help, ConstCounter::new(value)),
             }
         }

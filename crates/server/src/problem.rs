@@ -34,6 +34,7 @@ pub enum Code {
     NotReady,
     Overloaded,
     StoreBusy,
+    StoreUnavailable,
     StoreFailed,
     DiskFull,
 }
@@ -51,9 +52,11 @@ impl Code {
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Self::RateLimited => StatusCode::TOO_MANY_REQUESTS,
             Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
-            Self::NotReady | Self::Overloaded | Self::StoreBusy | Self::StoreFailed => {
-                StatusCode::SERVICE_UNAVAILABLE
-            }
+            Self::NotReady
+            | Self::Overloaded
+            | Self::StoreBusy
+            | Self::StoreUnavailable
+            | Self::StoreFailed => StatusCode::SERVICE_UNAVAILABLE,
             Self::DiskFull => StatusCode::INSUFFICIENT_STORAGE,
         }
     }
@@ -105,6 +108,10 @@ impl From<Error> for Problem {
             Error::NotReady => Code::NotReady,
             Error::Store(StoreError::Full) => Code::DiskFull,
             Error::Store(StoreError::Busy) => Code::StoreBusy,
+            // The cause names the database's hosts, and is logged once for the whole outage.
+            Error::Store(StoreError::Unavailable(_)) => {
+                return Self::new(Code::StoreUnavailable, "the database is unavailable: try again shortly");
+            }
             Error::Store(_) => Code::StoreFailed,
             Error::File(_) | Error::Internal(_) => Code::Internal,
         };

@@ -58,6 +58,11 @@ impl Error {
         Self::Internal(cause.to_string())
     }
 
+    /// Whether the database cannot be reached.
+    pub fn is_outage(&self) -> bool {
+        matches!(self, Self::Store(newsvane_store::Error::Unavailable(_)))
+    }
+
     /// Places a fault in a batch.
     pub(crate) fn at(mut self, index: usize) -> Self {
         if let Self::Invalid(fault) | Self::TooLarge(fault) = &mut self {

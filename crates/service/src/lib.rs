@@ -12,6 +12,7 @@ mod error;
 mod events;
 mod experiments;
 mod feeds;
+mod freshness;
 mod kinds;
 mod lists;
 mod readers;

@@ -8,6 +8,7 @@ use parking_lot::RwLock;
 
 use crate::directory::Directory;
 use crate::experiments::check_name;
+use crate::freshness::Freshness;
 use crate::replica::{Progress, Replica};
 use crate::status::Counters;
 use crate::{Clock, Error, Limits, Result, Settings};
@@ -23,6 +24,7 @@ pub struct Service {
     pub(crate) directory: RwLock<Directory>,
     pub(crate) supplied_key: Option<blake3::Hash>,
     pub(crate) counters: Counters,
+    pub(crate) freshness: Freshness,
     loaded: OnceLock<()>,
 }
 
@@ -35,9 +37,18 @@ impl Service {
             variants.insert(name.clone(), Replica::new(format!("variant-{name}"), engine.clone(), clock));
         }
         let main = Replica::new("engine".into(), settings.engine.clone(), clock);
-        let (directory, counters, loaded) = Default::default();
-        let service =
-            Self { store, settings, main, variants, directory, supplied_key: None, counters, loaded };
+        let (directory, counters, freshness, loaded) = Default::default();
+        let service = Self {
+            store,
+            settings,
+            main,
+            variants,
+            directory,
+            supplied_key: None,
+            counters,
+            freshness,
+            loaded,
+        };
         service.refresh_directory()?;
         Ok(service)
     }
@@ -45,6 +56,10 @@ impl Service {
     /// Builds the engines from snapshots or from the log. `progress` is told the events done and their total.
     pub fn load(&self, progress: Progress) -> Result<()> {
         self.replicas().try_for_each(|replica| replica.load(&self.store, progress))?;
+        if self.store.is_shared() {
+            // Made with the first token, it would reach the other nodes after the token did.
+            self.ensure_secret()?;
+        }
         // Keys may have been revoked, and a variant loads after the engines before it.
         self.refresh_directory()?;
         self.catch_up()?;
@@ -83,10 +98,6 @@ impl Service {
     pub fn save_first_snapshots(&self) -> Result<()> {
         let mut unsaved = self.replicas().filter(|replica| !replica.has_snapshot());
         unsaved.try_for_each(|replica| replica.save_snapshot(&self.store))
-    }
-
-    pub(crate) fn catch_up(&self) -> Result<()> {
-        self.replicas().try_for_each(|replica| replica.catch_up(&self.store))
     }
 
     pub(crate) fn replicas(&self) -> impl Iterator<Item = &Replica> {

@@ -1,5 +1,6 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use crate::Service;
 
@@ -20,7 +21,15 @@ pub struct Status {
     pub is_replaying: bool,
     /// Models fitted in the background.
     pub fits: u64,
-    /// Failures of background work, each of which is logged.
+    /// Models that another node published and this one took up.
+    pub adoptions: u64,
+    /// Whether this is the node that fits the models.
+    pub is_fitting_node: bool,
+    /// The age of the latest moment up to which the engines are known to have every write.
+    pub lag: Duration,
+    /// Whether the database is away, or this node is far behind it.
+    pub is_degraded: bool,
+    /// Failures of background work.
     pub upkeep_failures: u64,
 }
 
@@ -29,6 +38,8 @@ pub struct Status {
 pub enum Reading {
     /// It goes up and down.
     Level(u64),
+    /// A length of time.
+    Time(Duration),
     /// It only goes up, except at a restart.
     Total(u64),
 }
@@ -37,6 +48,7 @@ pub enum Reading {
 #[derive(Default)]
 pub(crate) struct Counters {
     pub fits: AtomicU64,
+    pub adoptions: AtomicU64,
     pub failures: AtomicU64,
 }
 
@@ -52,6 +64,10 @@ impl Service {
             orphan_events: facts.orphan_events,
             is_replaying: facts.wants_replay,
             fits: self.counters.fits.load(Relaxed),
+            adoptions: self.counters.adoptions.load(Relaxed),
+            is_fitting_node: self.main.modelling.leads(),
+            lag: self.freshness.lag(),
+            is_degraded: self.is_degraded(),
             upkeep_failures: self.counters.failures.load(Relaxed),
         }
     }
@@ -59,8 +75,8 @@ impl Service {
 
 impl Status {
     /// Each figure with its name and meaning.
-    pub fn readings(&self) -> [(&'static str, &'static str, Reading); 8] {
-        use Reading::{Level, Total};
+    pub fn readings(&self) -> [(&'static str, &'static str, Reading); 12] {
+        use Reading::{Level, Time, Total};
         [
             ("live_articles", "Articles that can be recommended", Level(self.live_articles)),
             ("articles_in_memory", "Articles in memory", Level(self.articles)),
@@ -69,6 +85,10 @@ impl Status {
             ("orphan_events", "Events that named an article not stored", Total(self.orphan_events)),
             ("replaying", "1 while the log is being replayed aside", Level(self.is_replaying.into())),
             ("fits", "Models fitted in the background", Total(self.fits)),
+            ("adoptions", "Models taken up from the node that fits them", Total(self.adoptions)),
+            ("fitting_node", "1 on the node that fits the models", Level(self.is_fitting_node.into())),
+            ("lag_seconds", "Time since this node last had every write", Time(self.lag)),
+            ("degraded", "1 while the database is away or far ahead", Level(self.is_degraded.into())),
             ("upkeep_failures", "Failures of background work", Total(self.upkeep_failures)),
         ]
     }

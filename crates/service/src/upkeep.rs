@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::{Clock, Error, Result, Service};
+use crate::{Error, Result, Service};
 
 /// How soon another process's writes are noticed.
 const FOLLOW_EVERY: Duration = Duration::from_millis(200);
@@ -33,8 +33,7 @@ impl Upkeep {
         let now = Instant::now();
         let task = |name, chore, every, due| Task { name, chore, every, due };
         let (stop_following, _) = spawn(service, vec![task("following", follow, FOLLOW_EVERY, now)]);
-        let (stop_retaining, _) =
-            spawn(service, vec![task("retention", Service::apply_retention, RETAIN_EVERY, now)]);
+        let (stop_retaining, _) = spawn(service, vec![task("retention", retain, RETAIN_EVERY, now)]);
         let (stop_polling, _) = spawn(service, vec![task("feeds", Service::poll_due_feeds, POLL_EVERY, now)]);
         // On one thread, so that no snapshot is taken between the start of a fit and its result.
         let modelling = vec![
@@ -59,23 +58,38 @@ impl Upkeep {
 }
 
 fn follow(service: &Service) -> Result<()> {
-    service.refresh_directory()?;
-    service.catch_up()
+    // Keys first, as catching up may take a while. That goes ahead regardless, as it is what notices an outage.
+    let refreshed = service.refresh_directory();
+    service.catch_up().and(refreshed)
 }
 
 fn fit(service: &Service) -> Result<()> {
     for replica in service.replicas() {
         if replica.memory.facts().wants_replay {
-            replica.replay(&service.store, &|_, _| ())?;
-        } else if replica.memory.clock == Clock::Wall && replica.fit_next() {
-            service.counters.fits.fetch_add(1, Relaxed);
+            replica.load(&service.store, &|_, _| ())?;
+        }
+        let (led, turn) = (replica.modelling.leads(), replica.tend_models(&service.store)?);
+        service.counters.fits.fetch_add(turn.fitted, Relaxed);
+        service.counters.adoptions.fetch_add(turn.adopted, Relaxed);
+        // So that the next node to start need not replay the log as well.
+        if service.store.is_shared() && !led && replica.modelling.leads() && !replica.has_snapshot() {
+            replica.save_snapshot(&service.store)?;
         }
     }
     Ok(())
 }
 
 fn save(service: &Service) -> Result<()> {
-    service.replicas().try_for_each(|replica| replica.save_snapshot(&service.store))
+    for replica in service.replicas() {
+        if replica.leads(&service.store)? {
+            replica.save_snapshot(&service.store)?;
+        }
+    }
+    Ok(())
+}
+
+fn retain(service: &Service) -> Result<()> {
+    if service.store.leads("retention")? { service.apply_retention() } else { Ok(()) }
 }
 
 struct Task {
@@ -105,6 +119,9 @@ fn attempt(service: &Service, work: &str, chore: Chore) {
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| chore(service)));
     if let Err(error) = outcome.unwrap_or_else(|_| Err(Error::internal("it panicked"))) {
         service.counters.failures.fetch_add(1, Relaxed);
-        tracing::error!(work, %error, "background work failed");
+        // An outage is logged once, as it begins.
+        if !(error.is_outage() && service.is_degraded()) {
+            tracing::error!(work, %error, "background work failed");
+        }
     }
 }

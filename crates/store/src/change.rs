@@ -23,6 +23,7 @@ pub(crate) enum Change {
     Choice { kind: String, key: String },
     ReaderChoice(u64),
     ReaderHistory(u64),
+    Published(String),
     Everything,
 }
 
@@ -46,6 +47,8 @@ pub enum Update {
     ReaderChoice(u64),
     /// The past of the reader with this fingerprint was erased, merged or corrected.
     ReaderHistory(u64),
+    /// A model was published under this name.
+    Published(String),
     /// So much has changed that state should be built again by a replay.
     Everything,
 }

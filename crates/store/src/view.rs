@@ -79,6 +79,7 @@ impl View {
             Change::Choice { kind, key } => take(Update::Choice { kind, key }),
             Change::ReaderChoice(reader) => take(Update::ReaderChoice(reader)),
             Change::ReaderHistory(reader) => take(Update::ReaderHistory(reader)),
+            Change::Published(name) => take(Update::Published(name)),
             Change::Everything => take(Update::Everything),
         }
     }

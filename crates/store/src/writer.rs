@@ -190,6 +190,10 @@ impl Writer {
         self.tables().set_reader_choice(reader, kind, json.as_deref())
     }
 
+    pub(crate) fn announce(&mut self, name: &str) {
+        self.changes.push(Change::Published(name.into()));
+    }
+
     /// Tells followers to replay the whole store, in place of following what was written so far.
     pub fn call_for_replay(&mut self) {
         self.articles.clear();

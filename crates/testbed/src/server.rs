@@ -82,6 +82,7 @@ impl Server {
         let standby = Self::unmade();
         let options = ["-D", "data", "--write-recovery-conf", "--checkpoint=fast", "--no-sync", "-d"];
         run(standby.program("pg_basebackup").args(options).arg(self.url()));
+        standby.configure("wal_retrieve_retry_interval = 100ms");
         standby.take_port_and_start()
     }
 

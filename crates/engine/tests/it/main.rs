@@ -8,5 +8,6 @@ mod interests;
 mod learning;
 mod memory;
 mod paging;
+mod publishing;
 mod site;
 mod topics;

@@ -5,6 +5,7 @@ mod arguments;
 mod demo;
 mod evaluate;
 mod feeds;
+mod nodes;
 mod site;
 mod stored;
 mod topics;

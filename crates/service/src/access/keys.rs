@@ -3,7 +3,7 @@ use std::str::FromStr;
 use compact_str::CompactString;
 use foldhash::HashMap;
 use newsvane_records::Timestamp;
-use newsvane_store::View;
+use newsvane_store::{View, Writer};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -130,13 +130,17 @@ impl Keyring {
 
 impl Service {
     /// Makes a key.
-    pub fn create_key(&self, KeyRequest { scope, name }: KeyRequest) -> Result<NewKey> {
+    pub fn create_key(&self, request: KeyRequest) -> Result<NewKey> {
+        self.write_directory(|writer| Self::add_key(writer, request))
+    }
+
+    fn add_key(writer: &mut Writer, KeyRequest { scope, name }: KeyRequest) -> Result<NewKey> {
         at_most(NAME_BYTES, "bytes", name.len(), Some("name"))?;
         let secret = format!("nv_{}_{}", scope.name(), random_text::<32>()?);
         let hash = blake3::hash(secret.as_bytes()).to_string();
         let key = Key { id: hash[..12].into(), scope, name, created: Timestamp::now() };
         let stored = StoredKey { key, hash };
-        self.write_directory(|writer| Ok(writer.set_choice(kinds::KEY, &stored.key.id, &stored)?))?;
+        writer.set_choice(kinds::KEY, &stored.key.id, &stored)?;
         Ok(NewKey { key: stored.key, secret })
     }
 
@@ -166,9 +170,15 @@ impl Service {
 
     /// Makes an admin key if none is in force.
     pub fn ensure_admin_key(&self) -> Result<Option<NewKey>> {
-        if self.directory.read().keyring.by_hash.values().any(|(_, scope)| *scope == Scope::Admin) {
+        let has_admin = |keyring: &Keyring| keyring.by_hash.values().any(|(_, scope)| *scope == Scope::Admin);
+        if has_admin(&self.directory.read().keyring) {
             return Ok(None);
         }
-        self.create_key(KeyRequest { scope: Scope::Admin, name: "made at the first start".into() }).map(Some)
+        let request = KeyRequest { scope: Scope::Admin, name: "made at the first start".into() };
+        // Asked again under the write lock, so that nodes that start together make one key between them.
+        self.write_directory(|writer| {
+            let is_made = has_admin(&Keyring::load(writer, None)?);
+            (!is_made).then(|| Self::add_key(writer, request)).transpose()
+        })
     }
 }

@@ -68,7 +68,7 @@ impl Service {
         Ok(Token { token: format!("{PREFIX}{}", BASE64.encode(bytes)), reader: claims.reader, expires })
     }
 
-    fn ensure_secret(&self) -> Result<()> {
+    pub(crate) fn ensure_secret(&self) -> Result<()> {
         if self.directory.read().keyring.has_secret() {
             return Ok(());
         }

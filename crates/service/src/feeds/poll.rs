@@ -81,9 +81,9 @@ impl Service {
         self.poll_all(addresses.collect(), Urgency::AskedByAdmin)
     }
 
-    /// One round of a server's polling. Under the log clock there is none, so that a replay is repeatable.
+    /// One round of polling, on one node for all. Under the log clock there is none, so that a replay is repeatable.
     pub(crate) fn poll_due_feeds(&self) -> Result<()> {
-        if !self.settings.feeds.poll || self.main.memory.clock == Clock::Log {
+        if !self.settings.feeds.poll || self.main.memory.clock == Clock::Log || !self.store.leads("feeds")? {
             return Ok(());
         }
         let (mut states, now) = (State::all(&self.store.read()?)?, Timestamp::now());

@@ -23,6 +23,10 @@ pub struct List {
     pub items: Vec<Item>,
     /// Asks for the next page. It is null on the empty page that ends a list, and where there is no paging.
     pub cursor: Option<String>,
+    /// Present, and true, if the database did not answer: the list may be stale or impersonal.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    pub degraded: bool,
 }
 
 /// An arm of an experiment.
@@ -51,6 +55,7 @@ impl List {
             experiment,
             items: page.items,
             cursor: page.cursor.as_ref().map(ToString::to_string),
+            degraded: false,
         }
     }
 }

@@ -7,7 +7,7 @@ mod topics;
 
 use std::slice;
 
-use newsvane_engine::{Engine, Request};
+use newsvane_engine::Request;
 use newsvane_records::{Id, Timestamp};
 
 pub(crate) use self::list::arm_of_list;
@@ -16,6 +16,7 @@ pub(crate) use self::request::method_schema;
 pub use self::request::{ListRequest, RankRequest};
 pub use self::topics::{Topic, Topics};
 use crate::error::at_most;
+use crate::freshness::Answering;
 use crate::replica::Replica;
 use crate::{Caller, Error, Result, Service};
 
@@ -60,14 +61,14 @@ impl Service {
     /// Answers, after loading any reader or article that is not in memory.
     pub fn answer(&self, mut question: Question) -> Result<List> {
         let replica = self.prepare(&mut question);
-        let engine = replica.engine_for(&self.store, &mut question.request, question.subject.articles())?;
+        let engine = self.best_engine(replica, &mut question.request, question.subject.articles())?;
         question.put_to(&engine)
     }
 
     /// Answers only if that needs no I/O and no long wait.
     pub fn answer_at_once(&self, question: &mut Question) -> Option<Result<List>> {
-        let engine =
-            self.prepare(question).engine_at_once(&mut question.request, question.subject.articles())?;
+        let replica = self.prepare(question);
+        let engine = self.best_engine_at_once(replica, &mut question.request, question.subject.articles())?;
         Some(question.put_to(&engine))
     }
 
@@ -97,13 +98,16 @@ impl Service {
 }
 
 impl Question {
-    fn put_to(&self, engine: &Engine) -> Result<List> {
+    fn put_to(&self, Answering { engine, is_degraded }: &Answering) -> Result<List> {
         let page = match &self.subject {
             Subject::Everything => engine.recommend(&self.request),
             Subject::Given(ids) => engine.rank(&self.request, ids),
+            Subject::Like(id) if *is_degraded && engine.lacks_article(id) => {
+                return Err(newsvane_store::Error::Unavailable("the article is not in memory".into()).into());
+            }
             Subject::Like(id) => engine.related(id, &self.request).ok_or(Error::NotFound("article"))?,
         };
-        Ok(List::new(&self.request, self.enrolment.clone(), page))
+        Ok(List { degraded: *is_degraded, ..List::new(&self.request, self.enrolment.clone(), page) })
     }
 }
 

@@ -40,7 +40,7 @@ impl Service {
         let mut request =
             ListRequest { count: Some(ITEMS), ..ListRequest::default() }.checked(caller, self.limits())?;
         request.now = self.now();
-        let views = self.main.engine_for(&self.store, &mut request, &[])?.topics(&request);
+        let views = self.best_engine(&self.main, &mut request, &[])?.engine.topics(&request);
         let topic =
             |TopicView { number, words, share, trend, items }| Topic { number, words, share, trend, items };
         Ok(Topics { topics: views.into_iter().map(topic).collect() })

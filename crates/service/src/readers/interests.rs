@@ -53,7 +53,7 @@ impl Service {
     pub fn profile(&self, reader: &Id) -> Result<Profile> {
         let mut request =
             Request { reader: Some(reader.clone()), ..Request::new(Method::default(), self.now()) };
-        let view = self.main.engine_for(&self.store, &mut request, &[])?.interests(&request);
+        let view = self.current_engine(&self.main, &mut request, &[])?.interests(&request);
         let ReaderView { reads, interests, topic_mix, windows } = view.ok_or(Error::NotFound("reader"))?;
         let interest = |InterestView { words, strength, hit_rate, reads, recommended, last_read }| Interest {
             words,

@@ -73,7 +73,7 @@ impl Memory {
             Update::ArticleDeleted(id) => self.change(|engine| engine.remove_article(&id)),
             Update::Events(events) => self.apply(view, events, in_step)?,
             Update::Choice { kind, key } if kind == kinds::CURATION => self.curate(view, &key)?,
-            Update::Choice { .. } | Update::ReaderChoice(_) => {}
+            Update::Choice { .. } | Update::ReaderChoice(_) | Update::Published(_) => {}
             Update::ReaderHistory(reader) => self.change(|engine| engine.forget_reader(reader)),
             Update::Everything => self.note(|facts| facts.wants_replay = true),
         }

@@ -6,6 +6,7 @@
 //! Lock `position` before the engine, and open a view only after that, or the view may be behind it.
 
 mod memory;
+mod models;
 mod replay;
 mod snapshot;
 
@@ -18,6 +19,7 @@ use parking_lot::{Mutex, RwLockReadGuard};
 use quick_cache::sync::Cache;
 
 pub use self::memory::{Facts, Memory};
+use self::models::Modelling;
 pub use self::replay::Progress;
 use crate::feeds::SightCache;
 use crate::readers::preferences;
@@ -33,6 +35,7 @@ pub struct Replica {
     name: String,
     settings: Settings,
     pub memory: Memory,
+    pub modelling: Modelling,
     /// Where the engine is in the change log, once it is loaded. Holding this is the right to feed it.
     position: Mutex<Option<Position>>,
     /// The position of the snapshot in the store, if it is one that this replica could start from.
@@ -46,6 +49,7 @@ impl Replica {
         Self {
             name,
             memory: Memory::new(Engine::new(settings.clone()), Facts::default(), clock),
+            modelling: Modelling::default(),
             settings,
             position: Mutex::default(),
             saved: Mutex::default(),
@@ -54,19 +58,29 @@ impl Replica {
         }
     }
 
-    /// Builds the engine, from a snapshot if there is a good one and otherwise from the whole log.
+    /// Builds a new engine aside, while any old one goes on answering: from a snapshot if there is a good
+    /// one, and otherwise from the whole log.
     pub fn load(&self, store: &Store, progress: Progress) -> Result<()> {
-        let Some((memory, position)) = self.read_snapshot(store) else { return self.replay(store, progress) };
-        self.adopt(store, memory, position)?;
-        if self.memory.facts().wants_replay { self.replay(store, progress) } else { Ok(()) }
+        self.modelling.reset();
+        if let Some((memory, mut position)) = self.read_snapshot(store) {
+            self.follow(&memory, &store.read()?, &mut position)?;
+            if !memory.facts().wants_replay {
+                self.adopt(store, memory, position)?;
+                return self.adopt_announced(store).map(drop);
+            }
+        }
+        self.replay(store, progress)
     }
 
-    /// Builds a new engine aside, while any old one goes on answering.
-    pub fn replay(&self, store: &Store, progress: Progress) -> Result<()> {
+    fn replay(&self, store: &Store, progress: Progress) -> Result<()> {
         let began = Instant::now();
-        let (memory, position) = replay::replay(store, &self.settings, self.memory.clock, progress)?;
+        let (memory, mut position) = replay::replay(store, &self.settings, self.memory.clock, progress)?;
         tracing::info!(engine = self.name, seconds = began.elapsed().as_secs_f64(), "replayed the log");
         *self.saved.lock() = None;
+        // The models just fitted have seen more than any that were published before.
+        self.modelling.reset();
+        // Writes wait for the swap, so most of the catching up is done first.
+        self.follow(&memory, &store.read()?, &mut position)?;
         self.adopt(store, memory, position)
     }
 
@@ -95,8 +109,12 @@ impl Replica {
 
     fn follow(&self, memory: &Memory, view: &View, position: &mut Position) -> Result<()> {
         view.follow(position, |update| {
-            if let Update::ReaderChoice(reader) | Update::ReaderHistory(reader) = update {
-                self.preferences.remove(&reader);
+            match &update {
+                Update::ReaderChoice(reader) | Update::ReaderHistory(reader) => {
+                    drop(self.preferences.remove(reader))
+                }
+                Update::Published(name) => self.note_published(name),
+                _ => {}
             }
             self.sight.take(&update);
             memory.take(view, update, memory.clock == Clock::Log)
@@ -135,28 +153,25 @@ impl Replica {
         articles: &[Id],
     ) -> Option<RwLockReadGuard<'_, Engine>> {
         let engine = self.memory.engine.try_read_for(SHORT_WAIT)?;
-        if let Some(reader) = &request.reader {
-            request.preferences =
-                self.preferences.get(&reader.fingerprint())?.map(|chosen| *chosen).unwrap_or_default();
-        }
+        self.recall_preferences(request)?;
         request.filter.feeds = Some(self.sight.cached(request.reader.as_ref())?);
         let lacks_reader = request.reader.as_ref().is_some_and(|reader| engine.lacks_reader(reader));
         let lacks_article = request.context.iter().chain(articles).any(|id| engine.lacks_article(id));
         (!lacks_reader && !lacks_article).then_some(engine)
     }
 
-    /// Fits the next model that is due, if any, with the engine free meanwhile.
-    pub fn fit_next(&self) -> bool {
-        let Some(job) = self.change_engine(Engine::due_job) else { return false };
-        let (model, began) = (job.name(), Instant::now());
-        let fitted = job.run();
-        self.change_engine(|engine| engine.install(fitted));
-        tracing::info!(engine = self.name, model, seconds = began.elapsed().as_secs_f64(), "fitted");
-        true
+    /// Fills in those of the reader's choices that are in memory. A feed that is not known to be theirs is not.
+    pub fn recall_choices(&self, request: &mut Request) {
+        self.recall_preferences(request);
+        let feeds = self.sight.cached(request.reader.as_ref()).or_else(|| self.sight.cached(None));
+        request.filter.feeds = Some(feeds.unwrap_or_default());
     }
 
-    fn change_engine<T>(&self, change: impl FnOnce(&mut Engine) -> T) -> T {
-        let _position = self.position.lock();
-        self.memory.change(change)
+    fn recall_preferences(&self, request: &mut Request) -> Option<()> {
+        if let Some(reader) = &request.reader {
+            request.preferences =
+                self.preferences.get(&reader.fingerprint())?.map(|chosen| *chosen).unwrap_or_default();
+        }
+        Some(())
     }
 }

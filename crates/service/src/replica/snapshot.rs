@@ -50,7 +50,7 @@ impl Replica {
     }
 
     /// A hash of everything besides the log that the state depends on.
-    fn maker(&self) -> Result<blake3::Hash> {
+    pub(super) fn maker(&self) -> Result<blake3::Hash> {
         let settings = serde_json::to_vec(&(&self.settings, self.memory.clock)).map_err(Error::internal)?;
         Ok(blake3::keyed_hash(program()?.as_bytes(), &settings))
     }

@@ -13,6 +13,7 @@ on_every_database!(
     what_a_writer_has_read_stays_true_until_it_commits,
     a_duty_has_one_holder_and_passes_on_when_that_ends,
     a_large_snapshot_is_replaced_whole,
+    a_published_model_is_announced_to_followers,
     any_text_can_be_an_id_or_a_key,
 );
 
@@ -83,6 +84,13 @@ fn a_large_snapshot_is_replaced_whole(store: Fixture) {
         store.save_snapshot("s", snapshot.clone()).unwrap();
         assert!(store.second().snapshot("s") == Ok(Some(snapshot)));
     }
+}
+
+fn a_published_model_is_announced_to_followers(store: Fixture) {
+    assert_eq!(store.published("m"), Ok(None));
+    store.second().publish("m", vec![1, 2]).unwrap();
+    assert_eq!(followed(&store, &mut Position::default()), [Update::Published("m".into())]);
+    assert_eq!(store.published("m"), Ok(Some(vec![1, 2])));
 }
 
 fn any_text_can_be_an_id_or_a_key(store: Fixture) {
