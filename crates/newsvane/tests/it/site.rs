@@ -98,9 +98,13 @@ pub struct Server {
 }
 
 impl Server {
+    pub fn process_id(&self) -> u32 {
+        self.process.id()
+    }
+
     /// Asks it to stop, which it must do cleanly.
     pub fn stop(mut self) {
-        crate::succeeds(Command::new("kill").args(["-TERM", &self.process.id().to_string()]));
+        crate::succeeds(Command::new("kill").args(["-TERM", &self.process_id().to_string()]));
         assert!(self.process.wait().expect("the server was running").success());
     }
 }

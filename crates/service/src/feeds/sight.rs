@@ -34,12 +34,21 @@ impl SightCache {
         Some(Feeds { site: self.site.read().clone()?, own })
     }
 
-    pub fn load(&self, view: &View, reader: Option<&Id>) -> Result<Feeds> {
-        let cached = self.site.read().clone();
-        let site = cached.map_or_else(|| names(view, None), Ok)?;
-        *self.site.write() = Some(site.clone());
-        let own = reader.map(|id| self.readers.get_or_insert_with(&id.fingerprint(), || names(view, reader)));
-        Ok(Feeds { site, own: own.transpose()?.flatten() })
+    /// What is cached, or else what the view holds.
+    pub fn fetch(&self, view: &View, reader: Option<&Id>) -> Result<Feeds> {
+        let site = self.site.read().clone();
+        let own = reader.map_or(Some(None), |reader| self.readers.get(&reader.fingerprint()));
+        Ok(Feeds {
+            site: site.map_or_else(|| names(view, None), Ok)?,
+            own: own.map_or_else(|| names(view, reader), Ok)?,
+        })
+    }
+
+    pub fn keep(&self, reader: Option<&Id>, feeds: &Feeds) {
+        *self.site.write() = Some(feeds.site.clone());
+        if let Some(reader) = reader {
+            self.readers.insert(reader.fingerprint(), feeds.own.clone());
+        }
     }
 
     /// Drops whatever an update has outdated.
@@ -79,13 +88,7 @@ impl Service {
         ids: &[&Id],
     ) -> Result<Vec<DatedArticle>> {
         let (reader, view, now) = (caller.reader(reader)?, self.store.read()?, self.now());
-        let feeds = match self.main.sight.cached(reader.as_ref()) {
-            Some(feeds) => feeds,
-            None => Feeds {
-                site: names(&view, None)?,
-                own: reader.as_ref().map(|id| names(&view, Some(id))).transpose()?.flatten(),
-            },
-        };
+        let feeds = self.main.sight.fetch(&view, reader.as_ref())?;
         let mut shown = Vec::new();
         for DatedArticle { article, first_seen } in view.articles(ids)? {
             let is_out =

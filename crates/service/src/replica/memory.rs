@@ -65,7 +65,7 @@ impl Memory {
             Update::Articles(articles) => {
                 let latest = articles.iter().map(DatedArticle::date).max();
                 self.note(|facts| facts.latest_article = facts.latest_article.max(latest));
-                self.put(articles);
+                self.put_analyzed(Analyzed::all(articles));
                 if in_step {
                     self.change(Engine::fit_due);
                 }
@@ -111,52 +111,38 @@ impl Memory {
     }
 
     /// Loads those of these articles that the engine lacks, and gives the ids that the store lacks too.
-    pub fn restore_articles<'a>(
-        &self,
-        view: &View,
-        ids: impl Iterator<Item = &'a Id>,
-    ) -> Result<HashSet<Id>> {
-        let mut lacking: Vec<&Id> = {
-            let engine = self.engine.read();
-            ids.filter(|id| engine.lacks_article(id)).collect()
-        };
-        lacking.sort_unstable();
-        lacking.dedup();
+    fn restore_articles<'a>(&self, view: &View, ids: impl Iterator<Item = &'a Id>) -> Result<HashSet<Id>> {
+        let (lacking, _) = self.split_by_lack(ids);
         let found = view.articles(&lacking)?;
         let mut unknown: HashSet<Id> = lacking.into_iter().cloned().collect();
         for dated in &found {
             unknown.remove(&dated.article.id);
         }
-        self.put(found);
+        self.put_analyzed(Analyzed::all(found));
         Ok(unknown)
     }
 
-    /// Loads a reader's history, if the engine may lack some of it. The view must be at the engine's position.
-    pub fn restore_reader(&self, view: &View, reader: &Id) -> Result<()> {
-        if !self.engine.read().lacks_reader(reader) {
-            return Ok(());
-        }
-        let mut events = view.history(reader)?;
-        self.keep_to_the_past(&mut events);
-        let (remembered, mut met) = (self.engine.read().settings().readers.history, HashSet::default());
-        let articles = events.iter().rev().map(|event| &event.article).filter(|&id| met.insert(id));
-        self.restore_articles(view, articles.take(remembered))?;
-        self.change(|engine| engine.restore_reader(reader, &events));
-        Ok(())
+    /// The distinct articles that the engine lacks, and those that it holds.
+    pub fn split_by_lack<'a>(&self, ids: impl Iterator<Item = &'a Id>) -> (Vec<&'a Id>, Vec<&'a Id>) {
+        let engine = self.engine.read();
+        let (mut lacking, held): (Vec<_>, _) = ids.partition(|id| engine.lacks_article(id));
+        drop(engine);
+        lacking.sort_unstable();
+        lacking.dedup();
+        (lacking, held)
     }
 
     /// A sender's clock that runs fast must not move the engine's.
-    fn keep_to_the_past(&self, events: &mut [Event]) {
+    pub fn keep_to_the_past(&self, events: &mut [Event]) {
         if self.clock == Clock::Wall {
             let now = Timestamp::now();
             events.iter_mut().for_each(|event| event.time = event.time.min(now));
         }
     }
 
-    fn put(&self, articles: Vec<DatedArticle>) {
+    pub fn put_analyzed(&self, articles: Vec<Analyzed>) {
         if !articles.is_empty() {
-            let analyzed = Analyzed::all(articles);
-            self.change(|engine| engine.put_analyzed(analyzed));
+            self.change(|engine| engine.put_analyzed(articles));
         }
     }
 

@@ -4,7 +4,9 @@
 //! is always that of some position in the log, and a snapshot is just the two together.
 //!
 //! Lock `position` before the engine, and open a view only after that, or the view may be behind it.
+//! `loading` is the one exception, and checks for that.
 
+mod loading;
 mod memory;
 mod models;
 mod replay;
@@ -18,12 +20,12 @@ use newsvane_store::{Position, Store, Update, View};
 use parking_lot::{Mutex, RwLockReadGuard};
 use quick_cache::sync::Cache;
 
+use self::loading::Revisions;
 pub use self::memory::{Facts, Memory};
 use self::models::Modelling;
 pub use self::replay::Progress;
 use crate::feeds::SightCache;
-use crate::readers::preferences;
-use crate::{Clock, Error, Result};
+use crate::{Clock, Result};
 
 /// The readers whose preferences, or lack of any, are kept in memory.
 const PREFERENCES_CACHED: usize = 250_000;
@@ -42,6 +44,7 @@ pub struct Replica {
     saved: Mutex<Option<Position>>,
     preferences: Cache<u64, Option<Box<Preferences>>>,
     pub sight: SightCache,
+    revisions: Revisions,
 }
 
 impl Replica {
@@ -55,6 +58,7 @@ impl Replica {
             saved: Mutex::default(),
             preferences: Cache::new(PREFERENCES_CACHED),
             sight: SightCache::new(),
+            revisions: Revisions::new(),
         }
     }
 
@@ -91,6 +95,7 @@ impl Replica {
         self.memory.replace(memory);
         self.preferences.clear();
         self.sight.clear();
+        self.revisions.note_everyone();
         *position = Some(from);
         Ok(())
     }
@@ -117,36 +122,12 @@ impl Replica {
                 _ => {}
             }
             self.sight.take(&update);
+            self.revisions.note(&update);
             memory.take(view, update, memory.clock == Clock::Log)
         })
     }
 
-    /// The engine, holding the request's reader and context and these `articles`. Fills in their choices.
-    pub fn engine_for(
-        &self,
-        store: &Store,
-        request: &mut Request,
-        articles: &[Id],
-    ) -> Result<RwLockReadGuard<'_, Engine>> {
-        if let Some(engine) = self.engine_at_once(request, articles) {
-            return Ok(engine);
-        }
-        let mut position = self.position.lock();
-        let view = self.caught_up(store, position.as_mut().ok_or(Error::NotReady)?)?;
-        if let Some(reader) = &request.reader {
-            self.memory.restore_reader(&view, reader)?;
-            request.preferences = preferences::stored(&view, reader)?;
-            let chosen =
-                (request.preferences != Preferences::default()).then(|| request.preferences.clone().into());
-            self.preferences.insert(reader.fingerprint(), chosen);
-        }
-        request.filter.feeds = Some(self.sight.load(&view, request.reader.as_ref())?);
-        self.memory.restore_articles(&view, request.context.iter().chain(articles))?;
-        // Taken before `position` is let go, so nothing can be swept out again first.
-        Ok(self.memory.engine.read())
-    }
-
-    /// The same, if everything is in memory and the engine is free.
+    /// What [`engine_for`](Self::engine_for) gives, if everything is in memory and the engine is free.
     pub fn engine_at_once(
         &self,
         request: &mut Request,

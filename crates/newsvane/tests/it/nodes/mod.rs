@@ -26,7 +26,11 @@ struct Node {
 
 impl Node {
     fn start(url: &str) -> Self {
-        let site = Site::with_settings(SETTINGS);
+        Self::with_settings(url, SETTINGS)
+    }
+
+    fn with_settings(url: &str, settings: &str) -> Self {
+        let site = Site::with_settings(settings);
         Self { server: site.start(command(&site, url, "serve").env("NEWSVANE_API_KEY", KEY)), site }
     }
 

@@ -5,6 +5,7 @@ use crate::site::{array, eventually, ids, text};
 
 with_postgres!(
     what_a_reader_did_on_one_node_counts_at_once_on_the_next,
+    a_reader_who_is_being_loaded_loses_nothing_that_comes_meanwhile,
     tokens_and_cursors_work_on_every_node,
     deletions_keys_and_erasure_reach_a_node_unasked,
     nodes_that_start_together_make_one_admin_key,
@@ -24,6 +25,28 @@ fn what_a_reader_did_on_one_node_counts_at_once_on_the_next() {
     nodes[0]
         .ok("PATCH /v1/readers/ann/preferences", json!({"mute": [["football", "cup", "goal", "league"]]}));
     assert_eq!(offered(&nodes[1]).len(), 10);
+}
+
+fn a_reader_who_is_being_loaded_loses_nothing_that_comes_meanwhile() {
+    let url = new_database();
+    let [taker, giver] = together(|| Node::with_settings(&url, "[readers]\nmax_cached = 4"));
+    taker.put_articles(articles(60));
+    let offered = || giver.recommend(json!({"reader": "ann", "method": "newest", "count": 100})).len();
+    thread::scope(|scope| {
+        let reading = scope.spawn(|| {
+            for k in 0..60 {
+                // These push her out of memory, so the other threads are loading her as she reads.
+                taker.add_events((0..8).map(|other| json!({"reader": other, "article": "a0"})).collect());
+                taker.read("ann", &format!("a{k}"));
+                assert_eq!(offered(), 59 - k);
+            }
+        });
+        let _: [_; 4] = together(|| {
+            while !reading.is_finished() {
+                offered();
+            }
+        });
+    });
 }
 
 fn tokens_and_cursors_work_on_every_node() {
