@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::http::StatusCode;
-use newsvane_service::Service;
+use newsvane_service::{List, Question, Service};
 use tokio::sync::Semaphore;
 
 use crate::Settings;
@@ -16,6 +16,8 @@ pub struct Shared {
     pub gate: Gate,
     pub metrics: Metrics,
     workers: Arc<Semaphore>,
+    /// Apart, so that writes that are waiting for the store cannot crowd lists out.
+    list_workers: Arc<Semaphore>,
 }
 
 /// The state that a route extracts.
@@ -23,8 +25,9 @@ pub type App = axum::extract::State<Arc<Shared>>;
 
 impl Shared {
     pub fn new(service: Arc<Service>, settings: &Settings) -> Arc<Self> {
-        let workers = Arc::new(Semaphore::new(settings.busy_requests.get() as usize));
-        Arc::new(Self { service, gate: Gate::new(settings), metrics: Metrics::new(), workers })
+        let [workers, list_workers] =
+            [(); 2].map(|()| Arc::new(Semaphore::new(settings.busy_requests.get() as usize)));
+        Arc::new(Self { service, gate: Gate::new(settings), metrics: Metrics::new(), workers, list_workers })
     }
 
     /// Runs work that may wait for the store on a thread of its own, or sheds it if too much is waiting.
@@ -32,7 +35,20 @@ impl Shared {
         &self,
         work: impl FnOnce(&Service) -> Reply<T> + Send + 'static,
     ) -> Reply<T> {
-        let permit = self.workers.clone().try_acquire_owned().map_err(|_| Problem::overloaded())?;
+        self.on_one_of(&self.workers, work).await
+    }
+
+    /// Like `call`, for a list that needs the store.
+    pub async fn answer(&self, question: Question) -> Reply<Json<List>> {
+        self.on_one_of(&self.list_workers, |service| Ok(Json(service.answer(question)?))).await
+    }
+
+    async fn on_one_of<T: Send + 'static>(
+        &self,
+        workers: &Arc<Semaphore>,
+        work: impl FnOnce(&Service) -> Reply<T> + Send + 'static,
+    ) -> Reply<T> {
+        let permit = workers.clone().try_acquire_owned().map_err(|_| Problem::overloaded())?;
         let service = self.service.clone();
         let task = tokio::task::spawn_blocking(move || {
             // The permit goes with the work, which carries on if the client hangs up.

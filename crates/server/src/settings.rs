@@ -20,7 +20,7 @@ pub struct Settings {
     pub(crate) public_rate: NonZeroU32,
     /// The requests that such an address may make at once after a pause.
     pub(crate) public_burst: NonZeroU32,
-    /// The requests that may be using the store or waiting for it. More are shed.
+    /// The requests that may be using the store or waiting for it, and as many lists again. More are shed.
     pub(crate) busy_requests: NonZeroU32,
     /// The open connections. More are closed at once.
     pub(crate) connections: NonZeroU32,

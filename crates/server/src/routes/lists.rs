@@ -70,7 +70,7 @@ async fn topics(app: App, Who(caller): Who) -> Reply<Json<Topics>> {
 async fn answer(app: &App, mut question: Question) -> Reply<Json<List>> {
     match app.service.answer_at_once(&mut question) {
         Some(list) => Ok(Json(list?)),
-        None => app.call(move |service| service.answer(question)).await,
+        None => app.answer(question).await,
     }
 }
 
