@@ -7,6 +7,9 @@ use url::Url;
 
 use super::tokens::{Piece, attribute, scan};
 
+/// A tree takes up to eighty times the bytes of its markup.
+const BYTES: usize = 3 << 20;
+
 /// Time grows with the square of the depth.
 const DEPTH: usize = 400;
 
@@ -29,6 +32,9 @@ const FORMATTING: [&str; 14] =
 
 /// Whether `html` is fit to make a tree of, with its relative links starting from `base`.
 pub(super) fn is_affordable(html: &str, base: Option<&Url>) -> bool {
+    if html.len() > BYTES {
+        return false;
+    }
     let (mut open, mut depth, mut deepest) = (HashMap::<_, Vec<usize>>::new(), 0, 0);
     let (mut copied, mut growth) = (0, 0_usize);
     let is_whole = scan(html, |piece| match piece {
