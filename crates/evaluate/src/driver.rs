@@ -19,6 +19,9 @@ pub(crate) struct Driver<'a> {
     dates: Vec<Option<Timestamp>>,
     /// Revealed, but not yet put.
     waiting: Vec<ArticleNumber>,
+    /// The server's log clock, by which articles arrive, is the first of these that has a time.
+    latest_event: Option<Timestamp>,
+    latest_article: Option<Timestamp>,
 }
 
 impl<'a> Driver<'a> {
@@ -31,6 +34,8 @@ impl<'a> Driver<'a> {
             log,
             dates: vec![None; log.articles.len()],
             waiting: Vec::new(),
+            latest_event: None,
+            latest_article: None,
         }
     }
 
@@ -50,6 +55,8 @@ impl<'a> Driver<'a> {
     pub fn put_revealed(&mut self) {
         for batch in std::mem::take(&mut self.waiting).chunks(ARTICLE_BATCH) {
             self.put(batch);
+            self.latest_article =
+                batch.iter().map(|&article| self.date(article)).fold(self.latest_article, Ord::max);
             self.engine.fit_due();
         }
     }
@@ -69,7 +76,10 @@ impl<'a> Driver<'a> {
                 let date = self.date(number)?;
                 let mut article = Article { published: Some(date), ..self.log.article(number).clone() };
                 article.expires.take_if(|_| self.ignores_expiry);
-                Some(DatedArticle { article, first_seen: date })
+                Some(DatedArticle {
+                    article,
+                    first_seen: self.latest_event.or(self.latest_article).unwrap_or(date),
+                })
             });
             self.engine.put_articles(dated.collect());
         }
@@ -77,7 +87,8 @@ impl<'a> Driver<'a> {
 
     /// Applies events, and fits whatever falls due.
     pub fn tell(&mut self, events: &[Event]) {
-        if !events.is_empty() {
+        if let Some(last) = events.last() {
+            self.latest_event = self.latest_event.max(Some(last.time));
             self.engine.apply_in_step(events);
         }
     }

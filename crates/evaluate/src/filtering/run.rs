@@ -22,12 +22,12 @@ const STRETCHES: usize = 20;
 impl Filtering<'_> {
     /// Scores one method, on all cores.
     pub fn run(&self, settings: &Settings, method: Method, progress: &(dyn Fn() + Sync)) -> Scores {
-        let engines = rayon::current_num_threads().div_ceil(self.schedules.len());
-        let sharing = if needs_no_crowd(method) { self.followers.len().div_ceil(engines) } else { 1 };
         let followers: Vec<_> = self.followers.iter().enumerate().collect();
-        let games: Vec<_> = (self.schedules.iter())
-            .flat_map(|schedule| followers.chunks(sharing).map(move |players| (schedule, players)))
-            .collect();
+        let games = self.schedules.iter().flat_map(|schedule| {
+            let players = if shares_an_engine(schedule, method) { followers.len() } else { 1 };
+            followers.chunks(players).map(move |players| (schedule, players))
+        });
+        let games = Vec::from_iter(games);
         let play = |(schedule, players)| {
             let driver = Driver::new(self.log, &Schedule::suited(schedule, settings), &[method]);
             Game { filtering: self, schedule, method, driver, published: 0, scores: Scores::default() }
@@ -40,10 +40,12 @@ impl Filtering<'_> {
     }
 }
 
-/// Each reader must be alone. For these methods, readers can share an engine and still be so: each is
-/// loaded as from a store, which leaves the crowd empty. That saves analysing every story for every reader.
-fn needs_no_crowd(method: Method) -> bool {
-    matches!(method, Method::Mtt | Method::MttStatic | Method::Rocchio | Method::Newest)
+/// Under `stream` each reader has an engine. Under `tracking` that would mean analysing every story some
+/// hundreds of times, so where a method needs no crowd its readers share one. Each is loaded as from a
+/// store, which leaves the crowd empty, and only the weights of terms are in common.
+fn shares_an_engine(schedule: &Schedule, method: Method) -> bool {
+    schedule.list_size.is_some()
+        && matches!(method, Method::Mtt | Method::MttStatic | Method::Rocchio | Method::Newest)
 }
 
 /// One engine going through one schedule.
@@ -113,10 +115,12 @@ impl Game<'_> {
 
     fn tell(&mut self, player: &mut Player, events: Vec<Event>) {
         player.reads += events.iter().filter(|event| event.kind == Kind::Read).count();
-        if needs_no_crowd(self.method) {
-            player.events.extend(events);
-        } else {
+        if !shares_an_engine(self.schedule, self.method) {
             self.driver.tell(&events);
+        } else if !events.is_empty() {
+            // At once, so that the engine holds on to these stories when it next clears out old ones.
+            player.events.extend(events);
+            self.driver.engine.restore_reader(&player.follower.id, &player.events);
         }
     }
 
@@ -164,7 +168,9 @@ impl Game<'_> {
 
     fn pick(&mut self, player: &Player, now: Timestamp, choice: &[ArticleNumber]) -> Vec<ArticleNumber> {
         self.driver.restore(choice.iter().copied());
-        if needs_no_crowd(self.method) {
+        if shares_an_engine(self.schedule, self.method)
+            && self.driver.engine.lacks_reader(&player.follower.id)
+        {
             self.driver.engine.restore_reader(&player.follower.id, &player.events);
         }
         let request = Request { reader: Some(player.follower.id.clone()), ..Request::new(self.method, now) };

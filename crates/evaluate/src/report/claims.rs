@@ -36,7 +36,7 @@ pub(super) fn section(outcome: &Outcome) -> Section {
         .iter()
         .flat_map(|claim| precisions.iter().filter_map(|&metric| claim.row(outcome, metric)))
         .collect();
-    let columns = ["Comparison", "Metric", "Difference", "Relative", "Verdict"];
+    let columns = ["Verdict", "Metric", "Difference", "Relative", "Comparison"];
     Section {
         heading: "The paper’s claims".into(),
         guide: "A claim holds when the whole 95% interval of the paired difference is above zero.",
@@ -56,11 +56,11 @@ impl Claim {
             (false, _) => "not clear",
         };
         let cells = vec![
-            Cell::Text(format!("{} against {}", self.better, self.worse)),
+            Cell::Text(verdict.into()),
             Cell::Text(metric.to_string()),
             Cell::Difference(lead),
             if base > 0.0 { Cell::Text(format!("{:+.0}%", 100.0 * lead.value / base)) } else { Cell::Empty },
-            Cell::Text(verdict.into()),
+            Cell::Text(format!("{} against {}", self.better, self.worse)),
         ];
         Some((self.statement.into(), cells))
     }

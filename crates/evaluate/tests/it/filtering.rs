@@ -6,7 +6,7 @@ use newsvane_engine::Method;
 use newsvane_evaluate::{Log, Plan, Protocol};
 use newsvane_records::Kind;
 
-use crate::made_up::{articles, builder, event, id, labelled_wire};
+use crate::made_up::{articles, builder, event, hour, id, labelled_wire};
 use crate::{experiment, figures, number, plan, refusal};
 
 /// Each reader has read the stories named, and wants those that `wants` says.
@@ -35,13 +35,15 @@ fn stream_picks_three_from_each_hundred_and_never_what_the_reader_found() {
 #[test]
 fn readers_score_together_as_they_do_alone() {
     let readers = [("a", 0), ("b", 1), ("c", 2), ("d", 3), ("e", 4), ("f", 5)];
-    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     for method in [Method::Mtt, Method::MttStatic, Method::Rocchio, Method::Trending] {
+        let plan = Plan {
+            from: Some(hour(10)),
+            count: NonZeroUsize::new(50),
+            ..plan(Protocol::Tracking, &[method])
+        };
         let precision = |readers: &[_]| {
             let log = judged(readers, |read, story| story % 6 == read && story % 5 < 3);
-            let figures =
-                one_thread.install(|| figures(experiment(&log, &plan(Protocol::Stream, &[method]))));
-            number(&figures[method.to_string()]["precision"])
+            number(&figures(experiment(&log, &plan))[method.to_string()]["precision_at_50"])
         };
         let alone = readers.chunks(1).map(precision).sum::<f64>() / 6.0;
         assert!((precision(&readers) - alone).abs() < 1e-3, "{method}");
