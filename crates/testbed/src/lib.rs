@@ -1,9 +1,11 @@
-//! Throwaway PostgreSQL servers on loopback, for tests. Anything that goes wrong is a panic.
+//! Throwaway PostgreSQL servers and browsers, for tests. Anything that goes wrong is a panic.
 
+mod browser;
 mod server;
 
 use std::time::{Duration, Instant};
 
+pub use browser::Browser;
 pub use server::{PASSWORD, Server};
 
 /// Declares an item as a test that needs PostgreSQL.
@@ -33,6 +35,28 @@ macro_rules! with_postgres {
     ($($name:ident),+ $(,)?) => {
         mod postgres {
             $($crate::postgres_test!(fn $name() { super::$name() });)+
+        }
+    };
+}
+
+/// Makes tests of these functions, which are reported as skipped where Chromium is not installed.
+#[cfg(has_chromium)]
+#[macro_export]
+macro_rules! with_chromium {
+    ($($name:ident),+ $(,)?) => {
+        mod chromium {
+            $(#[test] fn $name() { super::$name() })+
+        }
+    };
+}
+
+/// Makes tests of these functions, which are reported as skipped where Chromium is not installed.
+#[cfg(not(has_chromium))]
+#[macro_export]
+macro_rules! with_chromium {
+    ($($name:ident),+ $(,)?) => {
+        mod chromium {
+            $(#[test] #[ignore = "Chromium is not installed: scripts/test installs it"] fn $name() { super::$name() })+
         }
     };
 }

@@ -6,6 +6,7 @@ mod demo;
 mod evaluate;
 mod feeds;
 mod nodes;
+mod script;
 mod site;
 mod stored;
 mod topics;

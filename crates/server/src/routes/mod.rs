@@ -7,6 +7,7 @@ mod experiments;
 mod lists;
 mod operations;
 mod readers;
+mod script;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -39,6 +40,7 @@ pub fn router(app: Arc<Shared>, settings: &Settings) -> Router {
         .split_for_parts();
     let router = router
         .merge(openapi::router(document))
+        .merge(script::router())
         .fallback(async || Problem::new(Code::NotFound, "there is no such route: /docs lists them"))
         .method_not_allowed_fallback(async || Problem::new(Code::MethodNotAllowed, "see the Allow header"))
         .layer(from_fn_with_state(app.clone(), metrics::observe))

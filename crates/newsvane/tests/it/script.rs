@@ -1,0 +1,126 @@
+//! The pasted script, on a publisher's pages at another origin.
+
+use newsvane_feeds::test_site::Site as Pages;
+use newsvane_testbed::{Browser, with_chromium};
+use serde_json::{Value, json};
+
+use crate::site::{Server, Site, array, eventually, text};
+
+with_chromium!(nobody_is_tracked_without_consent, a_visitor_is_followed_until_they_withdraw);
+
+const HOSTILE: &str = "<img src=x onerror=\"window.hacked=1\"> & <b>央行</b>";
+const LINKS: &str = "#top a";
+
+struct Publisher {
+    browser: Browser,
+    server: Server,
+    pages: Pages,
+    _site: Site,
+}
+
+impl Publisher {
+    /// Each page has a box on screen and another far below, and allows no inline script or style.
+    fn open(root_attributes: &str) -> Self {
+        let pages = Pages::start();
+        let origin = pages.address("/").origin().ascii_serialization();
+        let site = Site::with_settings(&format!("[server]\norigins = [{origin:?}]"));
+        let server = site.serve();
+        let key = server.ok("POST /v1/keys", json!({"scope": "site"}));
+        server.put_articles(json!([
+            {"id": "home", "title": "The harbour reopens", "url": "/home"},
+            {"id": "bank", "title": HOSTILE, "url": "/bank", "source": "<i>Made-up Times</i>"},
+            {"id": "rain", "title": "Rain is on its way", "url": pages.address("/rain").as_str()},
+        ]));
+        let (base, key) = (&server.base, text(&key["secret"]));
+        let policy = format!("Content-Security-Policy: default-src {base}");
+        for id in ["home", "bank", "rain"] {
+            let page = format!(
+                r#"<!doctype html><html {root_attributes}><meta charset="utf-8">
+                <newsvane-box id="top" placement="top"><h2>Recommended for you</h2></newsvane-box>
+                {}<newsvane-box id="foot" placement="foot"></newsvane-box>
+                <script async src="{base}/newsvane.js" data-key="{key}" data-article="{id}"></script>"#,
+                "<br>".repeat(200)
+            );
+            pages.reply(&format!("/{id}"), 200, &["Content-Type: text/html", &policy], page);
+        }
+        let publisher = Self { browser: Browser::start(), server, pages, _site: site };
+        publisher.visit("/home");
+        publisher
+    }
+
+    fn visit(&self, path: &str) {
+        self.browser.open(self.pages.address(path).as_str());
+        self.browser.wait_until("document.querySelectorAll('newsvane-box[filled]').length === 2");
+    }
+
+    fn say(&self, consent: &str) {
+        self.browser.run(&format!("document.documentElement.dataset.newsvaneConsent = {consent:?}"));
+    }
+
+    fn visitor(&self) -> String {
+        let name = "Object.keys(localStorage).find(name => name.includes('visitor'))";
+        self.browser.wait_until(name);
+        text(&self.browser.run(&format!("return JSON.parse(localStorage[{name}]).reader"))).into()
+    }
+
+    /// Each event as its kind, its article and any placement.
+    fn events_of(&self, reader: &str) -> Vec<String> {
+        let export = self.server.send(&format!("GET /v1/readers/{reader}/export"), Value::Null).body;
+        let events = export.get("events").map(array).unwrap_or_default().iter();
+        let describe = |event: &Value| {
+            assert_eq!(event["list"].is_string(), event["placement"].is_string());
+            Vec::from_iter(["kind", "article", "placement"].iter().filter_map(|&name| event[name].as_str()))
+                .join(" ")
+        };
+        let mut events = Vec::from_iter(events.map(describe));
+        events.sort();
+        events
+    }
+}
+
+fn nobody_is_tracked_without_consent() {
+    let publisher = Publisher::open("");
+    let Publisher { browser, server, .. } = &publisher;
+    let mut titles = browser.texts(LINKS);
+    titles.sort();
+    assert_eq!(titles, [HOSTILE, "Rain is on its way"]);
+    assert_eq!(browser.texts("#top small"), ["<i>Made-up Times</i>"]);
+    assert_eq!(browser.run("return window.hacked ?? document.querySelector('img, b, i')"), Value::Null);
+    browser.check_layout("script");
+
+    browser.follow("#top a[href$=rain]");
+    browser.wait_until("document.querySelector('#top a[href$=home]')");
+    let stored = "return localStorage.length + sessionStorage.length + document.cookie.length";
+    assert_eq!((browser.run(stored), server.metric("events_total")), (json!(0), 0));
+
+    // Nothing was held back to be sent later.
+    publisher.say("granted");
+    let visitor = publisher.visitor();
+    eventually(|| publisher.events_of(&visitor) == ["read rain", "shown bank top", "shown home top"]);
+    assert_eq!(browser.errors(), [""; 0]);
+}
+
+fn a_visitor_is_followed_until_they_withdraw() {
+    let publisher = Publisher::open(r#"data-newsvane-consent="granted""#);
+    let Publisher { browser, server, .. } = &publisher;
+    let visitor = publisher.visitor();
+    eventually(|| publisher.events_of(&visitor) == ["read home", "shown bank top", "shown rain top"]);
+
+    // The click and the page that it opens are one read.
+    browser.follow("#top a[href$=rain]");
+    let expected = ["read home", "read rain top", "shown bank top", "shown bank top", "shown rain top"];
+    eventually(|| publisher.events_of(&visitor) == expected);
+    assert_eq!(browser.texts(LINKS), [HOSTILE]);
+    browser.run("document.querySelector('#foot').scrollIntoView()");
+    eventually(|| publisher.events_of(&visitor).contains(&"shown bank foot".into()));
+
+    publisher.say("denied");
+    browser.wait_until("localStorage.length === 0");
+    assert_eq!(server.status(&format!("GET /v1/readers/{visitor}/export"), Value::Null), 404);
+
+    // A token that no longer works is replaced.
+    let stale = json!({"token": "nv_reader_stale", "reader": "stale"}).to_string();
+    browser.run(&format!("localStorage['newsvane visitor {}/v1/'] = {stale:?}", server.base));
+    publisher.visit("/bank");
+    assert!(![&*visitor, "stale"].contains(&&*publisher.visitor()));
+}
