@@ -2,7 +2,7 @@ use newsvane_records::{Curation, Id};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{Error, Result, Service, kinds};
+use crate::{Caller, Error, Result, Service, kinds};
 
 /// An article about which editors have decided something.
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
@@ -16,8 +16,15 @@ pub struct Curated {
 impl Service {
     /// Replaces what editors have decided about an article, which need not have arrived yet.
     pub fn curate(&self, id: &Id, curation: Curation) -> Result<()> {
-        check(&curation)?;
+        self.amend_curation(id, |stored| *stored = curation)
+    }
+
+    /// Changes part of what editors have decided about an article, and loses no other editor's change.
+    pub fn amend_curation(&self, id: &Id, amend: impl FnOnce(&mut Curation)) -> Result<()> {
         self.write(|writer| {
+            let mut curation = writer.choice(kinds::CURATION, id)?.unwrap_or_default();
+            amend(&mut curation);
+            check(&curation)?;
             if curation == Curation::default() {
                 writer.delete_choice(kinds::CURATION, id)?;
             } else {
@@ -31,6 +38,18 @@ impl Service {
     pub fn curated(&self) -> Result<Vec<Curated>> {
         let choices = self.store.read()?.choices(kinds::CURATION)?;
         Ok(choices.into_iter().map(|choice| Curated { id: choice.key, curation: choice.value }).collect())
+    }
+
+    /// The title, or else the id, of each of these articles that is stored, hidden or not. Admin only.
+    pub fn titles(&self, caller: &Caller, curated: &[Curated]) -> Result<Vec<Option<String>>> {
+        caller.require_admin()?;
+        let ids: Vec<Id> = curated.iter().filter_map(|curated| curated.id.parse().ok()).collect();
+        let stored = self.store.read()?.articles(&Vec::from_iter(&ids))?;
+        let title = |Curated { id, .. }: &Curated| {
+            let found = stored.iter().find(|dated| *dated.article.id == **id)?;
+            Some(found.article.title.as_ref().unwrap_or(id).clone())
+        };
+        Ok(curated.iter().map(title).collect())
     }
 }
 

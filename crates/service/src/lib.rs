@@ -13,6 +13,7 @@ mod events;
 mod experiments;
 mod feeds;
 mod freshness;
+mod insight;
 mod kinds;
 mod lists;
 mod readers;
@@ -33,6 +34,7 @@ pub use experiments::{Arm, ArmResult, Experiment, Lift, PlacementResult, Rate, R
 pub use feeds::{
     FeedHealth, FeedSettings, FeedStatus, FollowedFeed, Polled, Refreshed, Subscribed, SubscriptionCounts,
 };
+pub use insight::{Clicks, Counts, Digest, Period, SignalStrength, Signals, Traffic};
 pub use lists::{Enrolment, List, ListRequest, Question, RankRequest, Topic, Topics};
 pub use newsvane_engine::Method;
 pub use readers::{Interest, Merged, PreferenceChanges, Profile, ReaderExport, Visitor, Window};

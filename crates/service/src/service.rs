@@ -9,6 +9,7 @@ use parking_lot::RwLock;
 use crate::directory::Directory;
 use crate::experiments::check_name;
 use crate::freshness::Freshness;
+use crate::insight::Insights;
 use crate::replica::{Progress, Replica};
 use crate::status::Counters;
 use crate::{Clock, Error, Limits, Result, Settings};
@@ -25,6 +26,7 @@ pub struct Service {
     pub(crate) supplied_key: Option<blake3::Hash>,
     pub(crate) counters: Counters,
     pub(crate) freshness: Freshness,
+    pub(crate) insights: Insights,
     loaded: OnceLock<()>,
 }
 
@@ -37,7 +39,7 @@ impl Service {
             variants.insert(name.clone(), Replica::new(format!("variant-{name}"), engine.clone(), clock));
         }
         let main = Replica::new("engine".into(), settings.engine.clone(), clock);
-        let (directory, counters, freshness, loaded) = Default::default();
+        let (directory, counters, freshness, insights, loaded) = Default::default();
         let service = Self {
             store,
             settings,
@@ -47,6 +49,7 @@ impl Service {
             supplied_key: None,
             counters,
             freshness,
+            insights,
             loaded,
         };
         service.refresh_directory()?;

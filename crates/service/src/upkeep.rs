@@ -12,6 +12,7 @@ use crate::{Error, Result, Service};
 /// How soon another process's writes are noticed.
 const FOLLOW_EVERY: Duration = Duration::from_millis(200);
 const FIT_EVERY: Duration = Duration::from_secs(1);
+const DIGEST_EVERY: Duration = Duration::from_millis(250);
 const POLL_EVERY: Duration = Duration::from_secs(3);
 const RETAIN_EVERY: Duration = Duration::from_secs(3600);
 /// How long stopping waits for a fit or a replay, before it goes without a last snapshot.
@@ -35,6 +36,8 @@ impl Upkeep {
         let (stop_following, _) = spawn(service, vec![task("following", follow, FOLLOW_EVERY, now)]);
         let (stop_retaining, _) = spawn(service, vec![task("retention", retain, RETAIN_EVERY, now)]);
         let (stop_polling, _) = spawn(service, vec![task("feeds", Service::poll_due_feeds, POLL_EVERY, now)]);
+        let (stop_digesting, _) =
+            spawn(service, vec![task("digests", Service::work_out_digests, DIGEST_EVERY, now)]);
         // On one thread, so that no snapshot is taken between the start of a fit and its result.
         let modelling = vec![
             task("fitting", fit, FIT_EVERY, now),
@@ -43,7 +46,7 @@ impl Upkeep {
         let (stop_modelling, modelling_ended) = spawn(service, modelling);
         Self {
             service: service.clone(),
-            stops: vec![stop_following, stop_retaining, stop_polling, stop_modelling],
+            stops: vec![stop_following, stop_retaining, stop_polling, stop_digesting, stop_modelling],
             modelling_ended,
         }
     }

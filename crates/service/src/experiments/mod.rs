@@ -125,7 +125,7 @@ impl Service {
     }
 }
 
-fn find(view: &View, name: &str) -> Result<Experiment> {
+pub(crate) fn find(view: &View, name: &str) -> Result<Experiment> {
     view.choice(kinds::EXPERIMENT, name)?.ok_or(Error::NotFound("experiment"))
 }
 

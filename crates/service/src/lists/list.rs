@@ -60,6 +60,13 @@ impl List {
     }
 }
 
+/// The method that made the list with this id, if it is one of ours.
+pub(crate) fn method_of_list(list: &str) -> Option<Method> {
+    let mut parts = list.split('.');
+    parts.next().filter(|serial| serial.len() == 16)?;
+    parts.next()?.parse().ok()
+}
+
 /// The arm of `experiment` that made the list with this id.
 pub(crate) fn arm_of_list<'a>(list: &'a str, experiment: &str) -> Option<&'a str> {
     let mut parts = list.split('.').skip(2);

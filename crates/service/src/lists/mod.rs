@@ -10,8 +10,8 @@ use std::slice;
 use newsvane_engine::Request;
 use newsvane_records::{Id, Timestamp};
 
-pub(crate) use self::list::arm_of_list;
 pub use self::list::{Enrolment, List};
+pub(crate) use self::list::{arm_of_list, method_of_list};
 pub(crate) use self::request::method_schema;
 pub use self::request::{ListRequest, RankRequest};
 pub use self::topics::{Topic, Topics};

@@ -5,6 +5,7 @@ use newsvane_store::{Update, View};
 use parking_lot::{Mutex, RwLock, RwLockWriteGuard};
 use serde::{Deserialize, Serialize};
 
+use crate::insight::Tally;
 use crate::{Clock, Result, kinds};
 
 /// Waiting questions get their turn after about this many events.
@@ -16,6 +17,7 @@ pub struct Memory {
     pub clock: Clock,
     /// Apart from the engine, so that reading them never waits for a fit.
     facts: Mutex<Facts>,
+    pub tally: Mutex<Tally>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -34,7 +36,7 @@ pub struct Facts {
 
 impl Memory {
     pub fn new(engine: Engine, facts: Facts, clock: Clock) -> Self {
-        Self { engine: RwLock::new(engine), clock, facts: Mutex::new(facts) }
+        Self { engine: RwLock::new(engine), clock, facts: Mutex::new(facts), tally: Mutex::default() }
     }
 
     pub fn facts(&self) -> Facts {
@@ -55,6 +57,7 @@ impl Memory {
     pub fn replace(&self, other: Self) {
         let old = std::mem::replace(&mut *self.engine.write(), other.engine.into_inner());
         *self.facts.lock() = other.facts.into_inner();
+        *self.tally.lock() = other.tally.into_inner();
         // Only now, as freeing a large engine takes a while.
         drop(old);
     }
@@ -84,6 +87,7 @@ impl Memory {
         let orphans = self.restore_articles(view, events.iter().map(|event| &event.article))?;
         let orphan_events = events.iter().filter(|event| orphans.contains(&event.article)).count();
         self.keep_to_the_past(&mut events);
+        self.tally.lock().count(&events, |article| orphans.contains(article));
         self.note(|facts| {
             facts.latest_event = facts.latest_event.max(events.last().map(|event| event.time));
             facts.events += events.len() as u64;

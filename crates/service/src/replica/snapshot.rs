@@ -6,6 +6,7 @@ use newsvane_engine::Engine;
 use newsvane_store::{Position, Snapshot, Store};
 
 use super::{Facts, Memory, Replica};
+use crate::insight::Tally;
 use crate::{Error, Result};
 
 impl Replica {
@@ -19,10 +20,13 @@ impl Replica {
                 tracing::info!(engine = self.name, "the snapshot is of another build, settings or clock");
                 return Ok(None);
             };
-            let (facts, engine): (Facts, Engine) = postcard::from_bytes(state).map_err(Error::internal)?;
+            let (facts, tally, engine): (Facts, Tally, Engine) =
+                postcard::from_bytes(state).map_err(Error::internal)?;
             tracing::info!(engine = self.name, "loaded a snapshot");
             *self.saved.lock() = Some(position);
-            Ok(Some((Memory::new(engine, facts, self.memory.clock), position)))
+            let memory = Memory::new(engine, facts, self.memory.clock);
+            *memory.tally.lock() = tally;
+            Ok(Some((memory, position)))
         };
         read().unwrap_or_else(|error: Error| {
             tracing::warn!(engine = self.name, %error, "the snapshot cannot be used, so the log is replayed");
@@ -35,7 +39,8 @@ impl Replica {
         let (mut saved, maker) = (self.saved.lock(), self.maker()?.as_bytes().to_vec());
         let guard = self.position.lock();
         let Some(position) = guard.filter(|&position| *saved != Some(position)) else { return Ok(()) };
-        let state = postcard::to_extend(&(self.memory.facts(), &*self.memory.engine.read()), maker);
+        let tally = self.memory.tally.lock().clone();
+        let state = postcard::to_extend(&(self.memory.facts(), tally, &*self.memory.engine.read()), maker);
         drop(guard);
         let state = state.map_err(Error::internal)?;
         let bytes = state.len();
