@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   {
     files: ["crates/**/*.js"],
-    languageOptions: { sourceType: "script", globals: globals.browser },
+    languageOptions: { globals: globals.browser },
     rules: {
       eqeqeq: "error",
       "no-eval": "error",
