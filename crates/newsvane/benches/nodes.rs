@@ -48,18 +48,23 @@ fn main() {
     let article = |k| json!({"id": k, "title": words(k, 8), "body": words(k, 300)});
     cluster.node(0).put_articles((0..ARTICLES).map(article).collect());
 
-    println!("{:46} {:>7} {:>5}  µs of CPU each: nodes 1 (fits), 2, 3, database", "", "a second", "load");
-    cluster.grow(0..READERS / 10);
-    cluster.grow(READERS / 10..READERS);
+    println!(
+        "{:46} {:>7} {:>5}  µs of CPU each: nodes 1 (fits), 2, 3, database writing, other",
+        "", "a second", "load"
+    );
+    // Several times over, so that what grows with events rather than with readers has levelled off.
+    cluster.grow(0..READERS / 10, 5);
+    cluster.grow(READERS / 10..READERS, 1);
     cluster.measure_writes();
     cluster.measure_lists();
     cluster.measure_spread();
 
-    let began = Instant::now();
     cluster.nodes.remove(0).0.stop();
-    let stopped = began.elapsed();
+    let began = Instant::now();
     cluster.nodes.push(cluster.start_node());
-    println!("a node stopped in {stopped:.1?}, and a new one was ready in {:.1?}", began.elapsed() - stopped);
+    let snapshot =
+        cluster.sql("SELECT sum(length(bytes)) / 1000000 FROM newsvane.snapshots WHERE name = 'engine'");
+    println!("a new node was ready within {:.1?}, from a snapshot of {snapshot} MB", began.elapsed());
     cluster.settle();
     println!("events at each node: {:?}", cluster.each(|node| node.metric("events_total")));
 }
@@ -71,17 +76,12 @@ impl Cluster {
         (site.start(command.env("NEWSVANE_DATA", self.database.url()).env("NEWSVANE_API_KEY", KEY)), site)
     }
 
-    /// Adds readers with four reads each, and reports the memory that is then in use.
-    fn grow(&self, readers: Range<u64>) {
-        self.measure(
-            "events of new readers, 100 a batch, all nodes",
-            (readers.end - readers.start) / 25,
-            100,
-            12,
-            |k| {
-                self.send(k, (0..100).map(|event| readers.start + k * 25 + event / 4));
-            },
-        );
+    /// Has each of these readers make some visits of four reads, and reports the memory that is then in use.
+    fn grow(&self, readers: Range<u64>, visits: u64) {
+        let batches = (readers.end - readers.start) / 25;
+        self.measure("events, 25 readers a batch of 100, all nodes", batches * visits, 100, 12, |k| {
+            self.send(k, (0..100).map(|event| readers.start + k % batches * 25 + event / 4));
+        });
         let memory = self.each(|node| {
             let status = fs::read_to_string(format!("/proc/{}/status", node.process_id())).unwrap();
             let kilobytes = status.split_whitespace().skip_while(|&word| word != "VmRSS:").nth(1);
@@ -101,7 +101,7 @@ impl Cluster {
 
     fn measure_writes(&self) {
         let anyone = |k: u64| (0..100).map(move |event| scatter(k * 100 + event) % READERS);
-        self.measure("events of any readers, 100 a batch, all nodes", 4000, 100, 12, |k| {
+        self.measure("events, 100 readers a batch of 100, all nodes", 4000, 100, 12, |k| {
             self.send(k, anyone(k))
         });
         self.measure("the same, all to node 2", 2000, 100, 4, |k| self.send(1, anyone(4000 + k)));
@@ -183,12 +183,17 @@ impl Cluster {
         eventually(|| self.each(|node| node.metric("events_total")) == [self.events.load(Relaxed); 3]);
     }
 
-    /// Of each node, and then of the database.
+    /// Of each node, of the database's sessions that write, and of the rest of the database.
     fn processor_seconds(&self) -> Vec<f64> {
-        let sessions = self.sql("SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid()");
-        let database = sessions.lines().map(|id| id.parse().unwrap()).chain([self.database.process_id()]);
+        let sessions = |condition: &str| {
+            let ids = self.sql(&format!(
+                "SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid() AND {condition}"
+            ));
+            ids.lines().map(|id| processor_seconds(id.parse().unwrap())).sum::<f64>()
+        };
+        let (writing, all) = (sessions("application_name = 'newsvane writer'"), sessions("true"));
         let mut seconds = self.each(|node| processor_seconds(node.process_id()));
-        seconds.push(database.map(processor_seconds).sum());
+        seconds.extend([writing, all - writing + processor_seconds(self.database.process_id())]);
         seconds
     }
 

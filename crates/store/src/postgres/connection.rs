@@ -40,8 +40,8 @@ pub struct Connection {
 
 impl Connection {
     /// Connects to one server, which must accept writes.
-    pub fn open(config: &Config, tls: &Tls) -> Result<Self> {
-        let (config, driver) = (with_defaults(config.clone()), Driver::new()?);
+    pub fn open(config: &Config, tls: &Tls, role: &str) -> Result<Self> {
+        let (config, driver) = (with_defaults(config.clone(), role), Driver::new()?);
         let limit = config.get_connect_timeout().copied().unwrap_or(PROMPT);
         let (client, socket) = driver.wait(limit, config.connect(tls.connector()?))?;
         driver.runtime().spawn(socket);
@@ -103,14 +103,14 @@ impl Connection {
     }
 }
 
-fn with_defaults(mut config: Config) -> Config {
+fn with_defaults(mut config: Config, role: &str) -> Config {
     if config.get_password().is_none()
         && let Ok(password) = env::var("PGPASSWORD")
     {
         config.password(password);
     }
     if config.get_application_name().is_none() {
-        config.application_name("newsvane");
+        config.application_name(format!("newsvane {role}"));
     }
     if config.get_keepalives_interval().is_none() {
         config.keepalives_idle(PROMPT).keepalives_interval(Duration::from_secs(1)).keepalives_retries(3);

@@ -43,7 +43,7 @@ impl Duties {
     }
 
     fn open_session(&self) -> Result<Arc<Mutex<Session>>> {
-        let connection = self.primary.connect()?;
+        let connection = self.primary.connect("duties")?;
         connection.script(PROMPT, SILENCE_ALLOWED)?;
         let (stop, stopped) = mpsc::channel();
         let session = Session { connection, held: HashSet::default(), _stops_heartbeat: stop };

@@ -39,15 +39,15 @@ pub struct Postgres {
 
 impl Postgres {
     pub fn exists(url: &PostgresUrl) -> Result<bool> {
-        migrations::has_store(&Primary::new(url.clone()).connect()?)
+        migrations::has_store(&Primary::new(url.clone()).connect("setup")?)
     }
 
     pub fn open(url: &PostgresUrl) -> Result<Self> {
         let primary = Arc::new(Primary::new(url.clone()));
-        migrations::migrate(&primary.connect()?)?;
+        migrations::migrate(&primary.connect("setup")?)?;
         Ok(Self {
-            readers: Pool::new(primary.clone(), url.pool_size),
-            writer: Pool::new(primary.clone(), 1),
+            readers: Pool::new(primary.clone(), "reader", url.pool_size),
+            writer: Pool::new(primary.clone(), "writer", 1),
             duties: Duties::new(primary),
         })
     }

@@ -12,6 +12,7 @@ use crate::{Error, Result};
 /// Up to some number of connections, opened as they are needed.
 pub struct Pool {
     primary: Arc<Primary>,
+    role: &'static str,
     stock: Mutex<Stock>,
     returned: Condvar,
 }
@@ -23,9 +24,9 @@ struct Stock {
 }
 
 impl Pool {
-    pub fn new(primary: Arc<Primary>, size: usize) -> Arc<Self> {
+    pub fn new(primary: Arc<Primary>, role: &'static str, size: usize) -> Arc<Self> {
         let stock = Mutex::new(Stock { idle: Vec::new(), spare: size });
-        Arc::new(Self { primary, stock, returned: Condvar::new() })
+        Arc::new(Self { primary, role, stock, returned: Condvar::new() })
     }
 
     /// Starts a transaction with `script`, which is safe to repeat.
@@ -48,7 +49,7 @@ impl Pool {
             }
         }
         lease.connection = None;
-        lease.connection = Some(self.primary.connect()?);
+        lease.connection = Some(self.primary.connect(self.role)?);
         let outcome = first(&mut lease)?;
         Ok((lease, outcome))
     }

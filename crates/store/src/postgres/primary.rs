@@ -27,8 +27,10 @@ impl Primary {
         Self { url, search: Mutex::default() }
     }
 
+    /// `role` tells the connection from others in `pg_stat_activity`.
+    ///
     /// The driver could try the hosts itself, but would wait for ever on one that accepts and says nothing.
-    pub fn connect(&self) -> Result<Connection> {
+    pub fn connect(&self, role: &str) -> Result<Connection> {
         let mut search = self.search.lock();
         if let Some((_, error)) = search.failure.as_ref().filter(|(when, _)| when.elapsed() < REST) {
             return Err(error.clone());
@@ -36,7 +38,7 @@ impl Primary {
         let (hosts, mut causes) = (&self.url.hosts, Vec::new());
         for host in (search.host..hosts.len()).chain(0..search.host) {
             let (name, config) = &hosts[host];
-            match Connection::open(config, &self.url.tls) {
+            match Connection::open(config, &self.url.tls, role) {
                 Ok(connection) => {
                     *search = Search { host, failure: None };
                     return Ok(connection);

@@ -98,6 +98,6 @@ fn more_readers_than_connections_take_turns() {
         }
     });
     let sessions = "SELECT count(*) BETWEEN 1 AND 3 FROM pg_stat_activity
-                    WHERE application_name = 'newsvane' AND datname = current_database() AND query = 'ROLLBACK'";
+                    WHERE application_name = 'newsvane reader' AND datname = current_database()";
     assert_eq!(Server::sql(&url, sessions), "t");
 }
