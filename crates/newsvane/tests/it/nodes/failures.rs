@@ -13,6 +13,7 @@ use crate::succeeds;
 
 with_postgres!(
     without_the_database_writes_are_refused_and_lists_are_degraded,
+    a_node_forgets_what_an_asynchronous_standby_never_got,
     no_failure_loses_or_doubles_an_acknowledged_event,
 );
 
@@ -51,6 +52,26 @@ fn without_the_database_writes_are_refused_and_lists_are_degraded() {
     node.read("ann", "a1");
     assert_eq!((ids(&list("ann")).len(), &list("ann")["degraded"]), (2, &Value::Null));
     assert!(node.log().contains("the database is back") && !node.log().contains(PASSWORD));
+}
+
+fn a_node_forgets_what_an_asynchronous_standby_never_got() {
+    let primary = Postgres::start();
+    Node::start(&primary.url()).put_articles(articles(3));
+    let standby = primary.standby();
+    standby.crash();
+    let node = Node::start(&Postgres::url_of(&[&primary, &standby], "postgres"));
+    let offered = || node.recommend(json!({"reader": "ann", "method": "newest"}));
+    node.read("ann", "a0");
+    assert!(!offered().contains(&"a0".into()));
+
+    primary.crash();
+    standby.resume();
+    standby.promote();
+    eventually(|| {
+        node.status("POST /v1/events", json!([{"reader": "ann", "article": "a1", "time": 1}])) == 200
+    });
+    eventually(|| offered().contains(&"a0".into()) && node.metric("replaying") == 0);
+    assert_eq!((offered().len(), node.metric("events_total")), (2, 1));
 }
 
 /// Writers that send each batch to node after node until one acknowledges it, as a careful client does.
