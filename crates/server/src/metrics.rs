@@ -43,6 +43,9 @@ impl Metrics {
             "Connections past the limit",
             self.refused_connections.clone(),
         );
+        if let Some(bytes) = resident_bytes() {
+            registry.register("resident_bytes", "The memory that the process holds", ConstGauge::new(bytes));
+        }
         for (name, help, reading) in status.readings() {
             match reading {
                 Reading::Level(value) => registry.register(name, help, ConstGauge::new(value as i64)),
@@ -54,6 +57,14 @@ impl Metrics {
         prometheus_text::encode(&mut text, &registry)?;
         Ok(text)
     }
+}
+
+/// Known only on Linux.
+fn resident_bytes() -> Option<i64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes =
+        status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.trim().strip_suffix(" kB")?;
+    Some(kibibytes.parse::<i64>().ok()? * 1024)
 }
 
 /// Counts and logs a request.

@@ -35,7 +35,7 @@ pub fn connect(file: &Path, cache_mib: usize) -> Result<Connection> {
     connection.set_prepared_statement_cache_capacity(64);
     // A batch of events dirties about a page for each reader, so checkpoints are spaced widely.
     connection.execute_batch(&format!(
-        "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;
+        "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;
          PRAGMA wal_autocheckpoint = 8192; PRAGMA journal_size_limit = {}; PRAGMA cache_size = -{}",
         64 << 20,
         cache_mib << 10,

@@ -1,17 +1,12 @@
 use std::ops::Range;
 
 use newsvane_records::{Event, Id, Kind, Timestamp};
-use rusqlite::params;
 
 use super::pool::Lease;
 use super::rows::{self, select_documents, select_events};
 use crate::codes::{fingerprint, kind_code};
 use crate::tables::{ArticleRow, ChoiceRow, Document, EventRow, Mark, Number, Tables};
 use crate::{Position, Result};
-
-/// A statement that inserts many events finds its places in the tables once, not once for each.
-const EVENTS_A_STATEMENT: usize = 50;
-const EVENT_COLUMNS: usize = 9;
 
 impl Tables for Lease {
     fn commit(self: Box<Self>) -> Result<()> {
@@ -123,33 +118,18 @@ impl Tables for Lease {
     fn insert_events(&self, rows: &[EventRow]) -> Result<(usize, Range<Number>)> {
         // A counter, as SQLite would hand out the numbers of deleted events again.
         let first: Number = self.value("SELECT next_event FROM store", [])?;
-        let (mut next, mut new) = (first, 0);
-        let (many, few) = rows.split_at(rows.len() - rows.len() % EVENTS_A_STATEMENT);
-        for (rows, at_once) in [(many, EVENTS_A_STATEMENT), (few, 1)] {
-            let values = vec![["?"; EVENT_COLUMNS].join(","); at_once].join("),(");
-            let mut insert =
-                self.prepare_cached(&format!("INSERT OR IGNORE INTO events VALUES ({values})"))?;
-            for chunk in rows.chunks(at_once) {
-                for (k, EventRow { reader, article, event }) in chunk.iter().enumerate() {
-                    let columns = params![
-                        next,
-                        reader,
-                        event.time.millis(),
-                        article,
-                        kind_code(event.kind),
-                        event.list.as_ref().map_or(0, fingerprint),
-                        event.list.as_deref(),
-                        event.placement.as_deref(),
-                        event.seconds,
-                    ];
-                    for (column, value) in columns.iter().enumerate() {
-                        insert.raw_bind_parameter(k * EVENT_COLUMNS + column + 1, value)?;
-                    }
-                    next += 1;
-                }
-                new += insert.raw_execute()?;
-            }
+        // A row a statement, since one of many rows would keep a journal of every page that it touches.
+        let mut insert =
+            self.prepare_cached("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        let mut next = first;
+        for EventRow { reader, article, event } in rows {
+            let Event { time, kind, list, placement, seconds, .. } = event;
+            let key = list.as_ref().map_or(0, fingerprint);
+            let (list, placement) = (list.as_deref(), placement.as_deref());
+            let row = (next, reader, time.millis(), article, kind_code(*kind), key, list, placement, seconds);
+            next += insert.execute(row)? as Number;
         }
+        let new = (next - first) as usize;
         if new > 0 {
             self.run("UPDATE store SET next_event = ?", [next])?;
         }
