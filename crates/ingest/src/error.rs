@@ -125,22 +125,24 @@ pub(crate) fn excerpt(text: &str) -> String {
 
 /// The record being read, for naming in an error.
 #[derive(Clone, Copy)]
-pub(crate) struct Place<'a> {
+pub struct Place<'a> {
+    /// Its file.
     pub file: &'a Path,
+    /// The line that it starts on, from 1.
     pub line: u64,
 }
 
 impl Place<'_> {
-    pub fn error(self, problem: impl Into<Problem>) -> Error {
+    pub(crate) fn error(self, problem: impl Into<Problem>) -> Error {
         Error { line: Some(self.line), ..problem.into().in_file(self.file) }
     }
 
-    pub fn field_error(self, field: &str, problem: impl Into<Problem>) -> Error {
+    pub(crate) fn field_error(self, field: &str, problem: impl Into<Problem>) -> Error {
         Error { field: Some(excerpt(field)), ..self.error(problem) }
     }
 
     /// Names this place and the field in the error, if there is one.
-    pub fn check<T>(self, field: &str, result: Result<T, impl Into<Problem>>) -> Result<T, Error> {
+    pub(crate) fn check<T>(self, field: &str, result: Result<T, impl Into<Problem>>) -> Result<T, Error> {
         result.map_err(|problem| self.field_error(field, problem))
     }
 }

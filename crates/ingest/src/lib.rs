@@ -30,7 +30,7 @@ mod source;
 mod syntax;
 
 pub use datasets::read_opml;
-pub use error::{Error, Problem};
+pub use error::{Error, Place, Problem};
 pub use input::Progress;
 pub use log::{ColumnMap, LogWriter};
 pub use notice::Notice;

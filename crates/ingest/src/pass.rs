@@ -4,7 +4,7 @@ use std::path::Path;
 
 use newsvane_records::{Event, Id, Kind, Timestamp};
 
-use crate::error::excerpt;
+use crate::error::{Place, excerpt};
 use crate::input::{self, Text};
 use crate::syntax::Calendar;
 use crate::syntax::spreadsheet::is_unknown;
@@ -31,7 +31,7 @@ pub(crate) struct Pass<'a> {
     pub options: &'a Options,
     pub progress: &'a Progress,
     pub calendar: Calendar,
-    sink: &'a mut dyn FnMut(Record) -> ControlFlow<()>,
+    sink: &'a mut dyn FnMut(Record, Option<Place>) -> ControlFlow<()>,
     summary: Summary,
     stamped: u64,
     any_reader: bool,
@@ -43,7 +43,7 @@ impl<'a> Pass<'a> {
     pub fn new(
         options: &'a Options,
         progress: &'a Progress,
-        sink: &'a mut dyn FnMut(Record) -> ControlFlow<()>,
+        sink: &'a mut dyn FnMut(Record, Option<Place>) -> ControlFlow<()>,
     ) -> Self {
         let calendar = Calendar::new(options.zone(), options.date_order);
         Self {
@@ -64,7 +64,10 @@ impl<'a> Pass<'a> {
     }
 
     pub fn emit(&mut self, record: impl Into<Record>) -> Result<(), Halt> {
-        let record = record.into();
+        self.emit_from(record.into(), None)
+    }
+
+    pub fn emit_from(&mut self, record: Record, place: Option<Place>) -> Result<(), Halt> {
         match &record {
             Record::Article { .. } => self.summary.articles += 1,
             Record::Event(event) => {
@@ -78,7 +81,7 @@ impl<'a> Pass<'a> {
             Record::State(_) => self.summary.states += 1,
             Record::Labels(_) => {}
         }
-        (self.sink)(record).continue_value().ok_or(Halt::Stopped)
+        (self.sink)(record, place).continue_value().ok_or(Halt::Stopped)
     }
 
     /// Emits a read that no list led to.

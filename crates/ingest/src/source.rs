@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use newsvane_records::Timestamp;
 
 use crate::datasets::{Caixin, Ebnerd, Feeds, Mind, Rcv1, Reuters21578};
-use crate::error::InFile;
+use crate::error::{InFile, Place};
 use crate::pass::{Halt, Pass};
 use crate::{Error, Format, Notice, Options, Problem, Progress, Record, log};
 
@@ -73,8 +73,16 @@ impl Source {
     /// Every reading of unchanged files gives the same records. A log gives its articles, events,
     /// choices and judgements in that order. Events keep their files' order, which need not be that of time.
     pub fn read<E: From<Error>>(&self, mut sink: impl FnMut(Record) -> Result<(), E>) -> Result<Summary, E> {
+        self.read_with_places(|record, _| sink(record))
+    }
+
+    /// The same, for a sink that may refuse a record. A log's rows come with their places.
+    pub fn read_with_places<E: From<Error>>(
+        &self,
+        mut sink: impl FnMut(Record, Option<Place>) -> Result<(), E>,
+    ) -> Result<Summary, E> {
         let mut refusal = None;
-        let mut forward = |record| match sink(record) {
+        let mut forward = |record, place: Option<Place>| match sink(record, place) {
             Ok(()) => ControlFlow::Continue(()),
             Err(error) => {
                 refusal = Some(error);

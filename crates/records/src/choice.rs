@@ -49,6 +49,7 @@ pub struct Curation {
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Pin {
     /// Its place, where 1 is the top.
+    #[cfg_attr(feature = "openapi", schema(minimum = 1, maximum = 65_535))]
     pub position: u16,
     /// When the pin lapses.
     pub until: Timestamp,
@@ -60,6 +61,7 @@ pub struct Pin {
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Boost {
     /// The article ranks as if it were this many times as likely to be read.
+    #[cfg_attr(feature = "openapi", schema(minimum = 0.001, maximum = 1000))]
     pub factor: f32,
     /// When the boost lapses.
     pub until: Timestamp,

@@ -112,7 +112,7 @@ fn read_table(file: &Path, layout: &Layout, delimiter: u8, pass: &mut Pass) -> R
         if !cells.iter().eq(&columns.names) {
             let record =
                 Row { place, columns, values: Values::Table(&cells) }.record(layout.content, pass)?;
-            pass.emit(record)?;
+            pass.emit_from(record, Some(place))?;
         }
     }
     Ok(())
@@ -141,7 +141,7 @@ fn read_json(file: &Path, layout: &Layout, pass: &mut Pass) -> Result<(), Halt> 
         };
         let row = Row { place, columns: &shapes[shape], values: Values::Json(&object) };
         let record = row.record(layout.content, pass)?;
-        pass.emit(record)?;
+        pass.emit_from(record, Some(place))?;
     }
     Ok(())
 }

@@ -86,7 +86,10 @@ fn bad_input_is_located_and_leaves_the_store_as_it_was() {
         "choices/state.jsonl",
         r#"{"kind": "reader.preferences", "key": "ann", "value": {"mute": 1}}"#,
     );
-    assert!(fails(&mut site.command("import choices")).contains("unknown field `mute`"));
+    let message = fails(&mut site.command("import choices"));
+    assert!(message.contains(r#"state.jsonl, line 1, field "value": unknown field `mute`"#), "{message}");
+    site.write("settings.toml", "[limits]\narticle_bytes = 17");
+    assert!(fails(&mut site.command("import log-in")).contains(r#"articles.jsonl, line 1, field "title""#));
     assert_eq!(exported(&site, ""), before);
 }
 

@@ -40,7 +40,7 @@ async fn rank(app: App, Who(caller): Who, body: Payload) -> Reply<Json<List>> {
 
 /// Get articles related to one
 #[utoipa::path(get, path = "/v1/articles/{id}/related", tag = "lists", params(("id" = String, Path), ListQuery),
-    responses((status = OK, description = "A page, which is empty after the last", body = List)))]
+    responses((status = OK, description = "One page, with no cursor", body = List)))]
 async fn related(
     app: App,
     Who(caller): Who,

@@ -7,41 +7,47 @@ use crate::access::StoredKey;
 use crate::feeds::subscriptions;
 use crate::{Error, Experiment, Result, curation, experiments, kinds};
 
-/// Stores an imported choice. One of a kind that the service reads back is checked first.
-pub fn import(writer: &mut Writer, state: &State) -> Result<()> {
-    let id = || state.key.parse::<Id>().map_err(|error| Error::invalid("key", error));
+/// Checks a choice of a kind that the service will read back. Others pass as they are.
+pub fn check(state: &State) -> Result<()> {
+    key_as_id(state)?;
     match state.kind.as_str() {
-        kinds::PREFERENCES => drop(parsed::<Preferences>(state)?),
-        kinds::CURATION => id().and(curation::check(&parsed(state)?))?,
-        kinds::FEEDS => return subscriptions::add(writer, Some(&id()?), parsed(state)?).map(drop),
-        kinds::SITE_FEEDS => return subscriptions::add(writer, None, parsed(state)?).map(drop),
-        kinds::KEY => drop(parsed::<StoredKey>(state)?),
-        kinds::SECRET => drop(parsed::<String>(state)?),
-        kinds::DELETION => {
-            parsed::<Timestamp>(state)?;
-            writer.delete_articles(&[&id()?])?;
-        }
-        kinds::EXPERIMENT => check_experiment(writer, &state.key, &parsed(state)?)?,
-        _ => {}
-    }
-    if state.kind.starts_with(kinds::OF_READER) {
-        Ok(writer.set_reader_choice(&id()?, &state.kind, Some(&state.value))?)
-    } else {
-        Ok(writer.set_choice(&state.kind, &state.key, &state.value)?)
+        kinds::PREFERENCES => parsed::<Preferences>(state).map(drop),
+        kinds::CURATION => curation::check(&parsed(state)?),
+        kinds::FEEDS | kinds::SITE_FEEDS => parsed::<Vec<subscriptions::Subscription>>(state).map(drop),
+        kinds::KEY => parsed::<StoredKey>(state).map(drop),
+        kinds::SECRET => parsed::<String>(state).map(drop),
+        kinds::DELETION => parsed::<Timestamp>(state).map(drop),
+        kinds::EXPERIMENT => match parsed(state)? {
+            Experiment { name, arms, .. } if name == state.key => experiments::check(&name, &arms),
+            _ => Err(Error::invalid("key", "it must be the experiment's name")),
+        },
+        _ => Ok(()),
     }
 }
 
-fn check_experiment(writer: &Writer, key: &str, experiment: &Experiment) -> Result<()> {
-    experiments::check(&experiment.name, &experiment.arms)?;
-    if experiment.name != key {
-        return Err(Error::invalid("key", "it must be the experiment's name"));
-    }
-    match Experiment::running(writer)? {
-        Some(running) if running.name != key && experiment.stopped.is_none() => {
-            Err(Error::invalid("value", format!("the experiment {:?} is running already", running.name)))
+/// Stores a choice that has been checked.
+pub fn import(writer: &mut Writer, state: &State) -> Result<()> {
+    let State { kind, key, value } = state;
+    match kind.as_str() {
+        kinds::FEEDS => return subscriptions::add(writer, Some(&key_as_id(state)?), parsed(state)?).map(drop),
+        kinds::SITE_FEEDS => return subscriptions::add(writer, None, parsed(state)?).map(drop),
+        kinds::DELETION => drop(writer.delete_articles(&[&key_as_id(state)?])?),
+        kinds::EXPERIMENT if parsed::<Experiment>(state)?.stopped.is_none() => {
+            if let Some(other) = Experiment::running(writer)?.filter(|running| running.name != *key) {
+                return Err(Error::Conflict(format!("the experiments {key:?} and {:?} cannot both run", other.name)));
+            }
         }
-        _ => Ok(()),
+        _ => {}
     }
+    if kind.starts_with(kinds::OF_READER) {
+        Ok(writer.set_reader_choice(&key_as_id(state)?, kind, Some(value))?)
+    } else {
+        Ok(writer.set_choice(kind, key, value)?)
+    }
+}
+
+fn key_as_id(state: &State) -> Result<Id> {
+    state.key.parse().map_err(|error| Error::invalid("key", error))
 }
 
 fn parsed<T: DeserializeOwned>(state: &State) -> Result<T> {

@@ -1,7 +1,7 @@
 use std::sync::mpsc;
 use std::{mem, thread};
 
-use newsvane_ingest::{Record, Source, Summary};
+use newsvane_ingest::{Place, Record, Source, Summary};
 use newsvane_records::{Id, Timestamp};
 use newsvane_store::Writer;
 
@@ -40,10 +40,10 @@ impl Service {
     /// `progress` is called now and then. Other writes wait until the import ends.
     pub fn import(&self, source: &Source, keys: Keys, progress: impl Fn()) -> Result<Imported> {
         self.write(|writer| {
-            let mut import = Import::new(writer, &self.settings.limits, keys)?;
+            let mut import = Import::new(writer, keys)?;
             thread::scope(|scope| {
                 let (sender, batches) = mpsc::sync_channel(1);
-                let reading = scope.spawn(move || read_in_batches(source, &sender));
+                let reading = scope.spawn(move || read_in_batches(source, self.limits(), &sender));
                 for batch in batches {
                     import.write(batch)?;
                     progress();
@@ -54,9 +54,14 @@ impl Service {
     }
 }
 
-fn read_in_batches(source: &Source, sender: &mpsc::SyncSender<Vec<Record>>) -> Result<Summary> {
-    let (mut batch, mut weight) = (Vec::new(), 0);
-    let summary = source.read(|record| {
+fn read_in_batches(
+    source: &Source,
+    limits: &Limits,
+    sender: &mpsc::SyncSender<Vec<Record>>,
+) -> Result<Summary> {
+    let (mut batch, mut weight, wall) = (Vec::new(), 0, Timestamp::now());
+    let summary = source.read_with_places(|record, place| {
+        check(&record, limits, wall, place)?;
         weight += if matches!(record, Record::Article { .. }) { ARTICLE_WEIGHT } else { 1 };
         batch.push(record);
         if weight >= BATCH {
@@ -71,7 +76,6 @@ fn read_in_batches(source: &Source, sender: &mpsc::SyncSender<Vec<Record>>) -> R
 
 struct Import<'a> {
     writer: &'a mut Writer,
-    limits: &'a Limits,
     keys: Keys,
     began: Timestamp,
     /// The store's latest event before the import.
@@ -84,11 +88,10 @@ struct Import<'a> {
 }
 
 impl<'a> Import<'a> {
-    fn new(writer: &'a mut Writer, limits: &'a Limits, keys: Keys) -> Result<Self> {
+    fn new(writer: &'a mut Writer, keys: Keys) -> Result<Self> {
         Ok(Self {
             store_latest: writer.latest_event()?,
             writer,
-            limits,
             keys,
             began: Timestamp::now(),
             undated: Vec::new(),
@@ -106,14 +109,11 @@ impl<'a> Import<'a> {
                     self.outcome.deleted_articles += 1;
                 }
                 Record::Article { article, first_seen } => {
-                    check_size(&article, self.limits).map_err(|error| of("article", &article.id, error))?;
                     self.latest_published = self.latest_published.max(article.published);
                     self.undated.extend(first_seen.is_none().then(|| article.id.clone()));
                     arrivals.push((article, first_seen.unwrap_or(self.began).min(self.began)));
                 }
                 Record::Event(event) => {
-                    events::check(&event, self.began)
-                        .map_err(|error| of("event for", &event.article, error))?;
                     self.outcome.latest_event = self.outcome.latest_event.max(Some(event.time));
                     self.earliest_event = self.earliest_event.min(event.time);
                     events.push(event);
@@ -125,9 +125,7 @@ impl<'a> Import<'a> {
         }
         self.outcome.new_articles += self.writer.put_articles(&arrivals)?;
         self.outcome.new_events += self.writer.add_events(&events)?;
-        states.iter().try_for_each(|state| {
-            choices::import(self.writer, state).map_err(|error| of(&state.kind, &state.key, error))
-        })
+        states.iter().try_for_each(|state| choices::import(self.writer, state))
     }
 
     fn finish(&mut self, read: Summary) -> Result<Imported> {
@@ -144,12 +142,19 @@ impl<'a> Import<'a> {
     }
 }
 
-/// Names the record that a fault is in.
-fn of(sort: &str, id: &str, error: Error) -> Error {
-    match error {
-        Error::Invalid(fault) | Error::TooLarge(fault) => {
-            Error::Invalid(Fault { message: format!("{sort} {id:?}, {fault}"), ..Fault::default() })
-        }
-        other => other,
-    }
+/// Holds a record to the same rules as one that comes by HTTP.
+fn check(record: &Record, limits: &Limits, wall: Timestamp, place: Option<Place>) -> Result<()> {
+    let (checked, id) = match record {
+        Record::Article { article, .. } => (check_size(article, limits), article.id.as_str()),
+        Record::Event(event) => (events::check(event, wall), event.article.as_str()),
+        Record::State(state) => (choices::check(state), state.key.as_str()),
+        Record::Judgement(_) | Record::Labels(_) => return Ok(()),
+    };
+    let Err(Error::Invalid(fault) | Error::TooLarge(fault)) = checked else { return checked };
+    let place = match place {
+        Some(Place { file, line }) => format!("{}, line {line}", file.display()),
+        None => format!("the record for {id:?}"),
+    };
+    let message = format!("{place}, field {:?}: {}", fault.field.unwrap_or_default(), fault.message);
+    Err(Error::Invalid(Fault { message, ..Fault::default() }))
 }

@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 use foldhash::HashMap;
 use parking_lot::Mutex;
 use rusqlite::ErrorCode;
+use rusqlite::ffi::SQLITE_IOERR_SHMSIZE;
 
 use self::pool::{Pool, connect};
 use crate::store::PATIENCE;
@@ -23,6 +24,7 @@ use crate::{Error, Position, Result};
 const FILE: &str = "newsvane.db";
 const READER_CACHE_MIB: usize = 4;
 const WRITER_CACHE_MIB: usize = 48;
+const SCRUB_TURN: Duration = Duration::from_millis(100);
 
 pub struct Sqlite {
     folder: PathBuf,
@@ -94,14 +96,15 @@ impl Database for Sqlite {
 
     /// The write-ahead log holds old versions of pages until it is emptied.
     fn scrub(&self) -> Result<()> {
-        let lease = self.readers.lease()?;
-        // SQLite does not wait for a checkpoint that another connection has under way.
+        // A checkpoint holds up writers while it waits for readers, so it waits briefly and often.
+        let connection = connect(&self.folder.join(FILE), READER_CACHE_MIB)?;
+        connection.busy_timeout(SCRUB_TURN)?;
         let deadline = Instant::now() + PATIENCE;
-        while lease.value::<bool>("PRAGMA wal_checkpoint(TRUNCATE)", [])? {
+        while connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |is_busy| is_busy.get(0))? {
             if Instant::now() > deadline {
                 return Err(Error::Busy);
             }
-            std::thread::sleep(Duration::from_millis(10));
+            std::thread::sleep(SCRUB_TURN * 2);
         }
         // Otherwise a power cut could undo the truncation.
         Ok(File::options().write(true).open(self.folder.join(format!("{FILE}-wal")))?.sync_all()?)
@@ -168,6 +171,10 @@ impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
             Some(ErrorCode::DiskFull) => Self::Full,
+            // There was no room for the write-ahead log's index.
+            _ if error.sqlite_error().is_some_and(|error| error.extended_code.get() == SQLITE_IOERR_SHMSIZE) => {
+                Self::Full
+            }
             Some(ErrorCode::DatabaseBusy) => Self::Busy,
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged(error.to_string()),
             _ => Self::Failed(error.to_string()),

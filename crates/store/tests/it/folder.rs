@@ -33,6 +33,23 @@ fn erased_ids_are_in_no_file() {
 }
 
 #[test]
+fn erasure_waits_for_an_open_view_and_lets_writes_through_meanwhile() {
+    let store = Fixture::sqlite();
+    store.add_events(vec![read("gone", "a", 1)]).unwrap();
+    let view = store.read().unwrap();
+    std::thread::scope(|scope| {
+        let erasing = scope.spawn(|| store.erase_reader(&id("gone")));
+        while store.read().unwrap().knows_reader(&id("gone")).unwrap() {
+            std::thread::yield_now();
+        }
+        assert_eq!(store.add_events(vec![read("other", "a", 1)]), Ok(1));
+        assert!(!erasing.is_finished());
+        drop(view);
+        assert_eq!(erasing.join().unwrap(), Ok(()));
+    });
+}
+
+#[test]
 fn a_damaged_snapshot_is_reported() {
     let store = Fixture::sqlite();
     store.save_snapshot("s", Snapshot { position: Position::default(), state: vec![7; 100] }).unwrap();

@@ -117,6 +117,17 @@ fn a_retried_event_counts_once() {
 }
 
 #[test]
+fn a_retry_with_no_time_cannot_be_told_from_a_second_read_but_starts_no_trend() {
+    let site = Site::new();
+    let server = site.serve();
+    server.put_articles(json!([{"id": "retried"}, {"id": "liked"}]));
+    ["bo", "cy"].into_iter().for_each(|reader| server.read(reader, "liked"));
+    (0..9).for_each(|_| server.read("ann", "retried"));
+    assert_eq!(ids(&server.get("/v1/trending")), ["liked", "retried"]);
+    assert_eq!(server.get("/v1/readers/ann")["reads"], 1);
+}
+
+#[test]
 fn any_text_works_as_an_id() {
     let site = Site::new();
     let server = stocked(&site);
