@@ -93,6 +93,7 @@ impl Engine {
         if is_crowded || self.clock.seconds_since(self.swept_at) > DAY {
             self.swept_at = self.clock;
             self.readers.sweep(self.clock, &self.settings);
+            self.catalogue.shed_retired(&self.settings.live);
             let met =
                 self.readers.iter().flat_map(|(_, reader)| reader.contacts()).map(|contact| contact.article);
             let is_freed = self.catalogue.sweep(self.clock, &self.settings.live, met);

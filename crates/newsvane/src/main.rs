@@ -17,6 +17,10 @@ use clap::Parser;
 use crate::commands::Command;
 use crate::settings::Settings;
 
+/// With the system's allocator, what each of a server's many threads frees stays with that thread.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A self-hosted news recommender: articles and reading events in, personal lists out.
 #[derive(Parser)]
 #[command(version)]

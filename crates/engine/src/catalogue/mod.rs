@@ -3,6 +3,7 @@
 mod analyzed;
 mod entry;
 mod index;
+mod shed;
 mod stories;
 mod sweep;
 

@@ -51,3 +51,21 @@ fn a_reader_who_is_dropped_and_loaded_again_is_the_same() {
     site.engine.restore_reader(&id("me"), &events);
     assert_eq!(Method::ALL.map(|method| site.list("me", method)), before);
 }
+
+#[test]
+fn a_reader_who_reads_everything_does_not_keep_everything_in_memory() {
+    let mut site = Site::with(|settings| (settings.live.min_articles, settings.live.max_articles) = (0, 50));
+    site.engine.set_learning(false);
+    for n in 0..1000 {
+        site.now += 1;
+        site.put([article(&n.to_string(), "common", site.now)]);
+        site.read("crawler", &n.to_string());
+    }
+    let held = (0..1000).filter(|n| !site.engine.lacks_article(&n.to_string())).count();
+    assert!(held < 300, "{held}");
+
+    site.put([article("0", "common", 1)]);
+    site.read("another", "0");
+    assert!(ids(&site.all("anyone", Method::Newest)).contains(&"0"));
+    assert!(site.all("crawler", Method::Newest).items.is_empty());
+}

@@ -1,3 +1,4 @@
+use newsvane_feeds::opml::Subscription;
 use newsvane_ingest::State;
 use newsvane_records::{Id, Preferences, Timestamp};
 use newsvane_store::Writer;
@@ -13,7 +14,7 @@ pub fn check(state: &State) -> Result<()> {
     match state.kind.as_str() {
         kinds::PREFERENCES => parsed::<Preferences>(state).map(drop),
         kinds::CURATION => curation::check(&parsed(state)?),
-        kinds::FEEDS | kinds::SITE_FEEDS => parsed::<Vec<subscriptions::Subscription>>(state).map(drop),
+        kinds::FEEDS | kinds::SITE_FEEDS => parsed::<Vec<Subscription>>(state).map(drop),
         kinds::KEY => parsed::<StoredKey>(state).map(drop),
         kinds::SECRET => parsed::<String>(state).map(drop),
         kinds::DELETION => parsed::<Timestamp>(state).map(drop),
@@ -29,12 +30,17 @@ pub fn check(state: &State) -> Result<()> {
 pub fn import(writer: &mut Writer, state: &State) -> Result<()> {
     let State { kind, key, value } = state;
     match kind.as_str() {
-        kinds::FEEDS => return subscriptions::add(writer, Some(&key_as_id(state)?), parsed(state)?).map(drop),
+        kinds::FEEDS => {
+            return subscriptions::add(writer, Some(&key_as_id(state)?), parsed(state)?).map(drop);
+        }
         kinds::SITE_FEEDS => return subscriptions::add(writer, None, parsed(state)?).map(drop),
         kinds::DELETION => drop(writer.delete_articles(&[&key_as_id(state)?])?),
         kinds::EXPERIMENT if parsed::<Experiment>(state)?.stopped.is_none() => {
             if let Some(other) = Experiment::running(writer)?.filter(|running| running.name != *key) {
-                return Err(Error::Conflict(format!("the experiments {key:?} and {:?} cannot both run", other.name)));
+                return Err(Error::Conflict(format!(
+                    "the experiments {key:?} and {:?} cannot both run",
+                    other.name
+                )));
             }
         }
         _ => {}

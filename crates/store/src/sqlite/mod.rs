@@ -172,7 +172,10 @@ impl From<rusqlite::Error> for Error {
         match error.sqlite_error_code() {
             Some(ErrorCode::DiskFull) => Self::Full,
             // There was no room for the write-ahead log's index.
-            _ if error.sqlite_error().is_some_and(|error| error.extended_code.get() == SQLITE_IOERR_SHMSIZE) => {
+            _ if error
+                .sqlite_error()
+                .is_some_and(|error| error.extended_code.get() == SQLITE_IOERR_SHMSIZE) =>
+            {
                 Self::Full
             }
             Some(ErrorCode::DatabaseBusy) => Self::Busy,
