@@ -18,7 +18,9 @@ impl Engine {
     pub fn put_analyzed(&mut self, articles: Vec<Analyzed>) {
         self.clock = articles.iter().map(Analyzed::arrival).fold(self.clock, Ord::max);
         self.topics.note_changes(articles.len());
-        self.catalogue.put(articles);
+        for slot in self.catalogue.put(articles) {
+            self.crowd.tallies.foretell(slot, &self.catalogue.alike(slot, 16), self.clock);
+        }
         self.sweep_if_due();
     }
 

@@ -8,6 +8,8 @@ pub enum Signal {
     Trending,
     /// How often it is shown, and chosen when it is.
     ClickRate,
+    /// Whether it is the sort of article that this reader reads: popular or rare, for regulars or for passers-by.
+    Audience,
     /// Its age, and whether it came after the reader's last visit.
     Freshness,
     /// How often it is read with or after the reader's last articles.

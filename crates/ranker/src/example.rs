@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use crate::{Rng, Table};
 
 /// A long list keeps this many of the items that compete hardest with the chosen ones...
-const RIVALS: usize = 14;
+const RIVALS: usize = 12;
 /// ...and this many drawn at random to stand for the rest.
-const STAND_INS: usize = 14;
+const STAND_INS: usize = 10;
 
 /// A list and what was chosen from it.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,8 +1,12 @@
 use half::slice::HalfFloatSliceExt;
 use ndarray::{Array1, Array2, Axis, Zip};
+use rand::RngExt;
 
 use crate::network::rectify;
-use crate::{Example, Network};
+use crate::{Example, Network, Rng};
+
+/// The share of features that dropout leaves.
+const KEPT: f32 = 0.92;
 
 /// A few examples carried forward through a network, with what the way back needs.
 pub(crate) struct Pass<'a> {
@@ -18,11 +22,19 @@ pub(crate) struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    pub fn forward(network: &'a Network, examples: &'a [&'a Example]) -> Self {
+    /// With a generator, each example loses some of its features (dropout), so that no one is leant on.
+    pub fn forward(network: &'a Network, examples: &'a [&'a Example], mut dropout: Option<&mut Rng>) -> Self {
         let (width, items) = (network.linear.len(), examples.iter().map(|example| example.items()).sum());
         let mut rows = vec![0.0; items * width];
         for (example, span) in spans(examples) {
-            example.deviations.convert_to_f32_slice(&mut rows[span.start * width..span.end * width]);
+            let rows = &mut rows[span.start * width..span.end * width];
+            example.deviations.convert_to_f32_slice(rows);
+            if let Some(rng) = &mut dropout {
+                let kept: Vec<f32> =
+                    (0..width).map(|_| f32::from(rng.random::<f32>() < KEPT) / KEPT).collect();
+                rows.chunks_exact_mut(width)
+                    .for_each(|row| row.iter_mut().zip(&kept).for_each(|(value, kept)| *value *= kept));
+            }
         }
         let deviations = Array2::from_shape_vec((items, width), rows).expect("a row for each item");
         let shape = (examples.len(), network.from_context.nrows());
@@ -88,10 +100,10 @@ fn transposed_product(a: &Array2<f32>, b: &Array2<f32>) -> Array2<f32> {
 
 #[cfg(test)]
 mod tests {
-    use rand::{RngExt, SeedableRng};
+    use rand::SeedableRng;
 
     use super::*;
-    use crate::{Rng, Table};
+    use crate::Table;
 
     #[test]
     fn the_gradient_matches_finite_differences() {
@@ -103,13 +115,13 @@ mod tests {
             Example::new(&table, &[], |item| item == 1, rng).unwrap()
         });
         let examples = [&examples[0], &examples[1]];
-        let mut gradient = Pass::forward(&network, &examples).backward();
+        let mut gradient = Pass::forward(&network, &examples, None).backward();
         for (group, slopes) in gradient.parameters().into_iter().enumerate() {
             for (place, slope) in slopes.iter().enumerate().step_by(slopes.len().div_ceil(12)) {
                 let loss_at = |step: f32| {
                     let mut moved = network.clone();
                     moved.parameters()[group][place] += step;
-                    Pass::forward(&moved, &examples).loss
+                    Pass::forward(&moved, &examples, None).loss
                 };
                 let measured = (loss_at(1e-3) - loss_at(-1e-3)) / 2e-3;
                 assert!((measured - slope).abs() < 5e-3, "{group}/{place}: {measured} against {slope}");

@@ -26,7 +26,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { min_examples: 200, refit_every: 1500, max_items: 400_000, passes: 6 }
+        Self { min_examples: 200, refit_every: 1500, max_items: 500_000, passes: 8 }
     }
 }
 
@@ -176,11 +176,11 @@ impl Refit {
         for _ in 0..self.steps {
             let batch: [_; EXAMPLES_PER_STEP] =
                 std::array::from_fn(|_| older[self.rng.random_range(0..older.len())]);
-            self.trainee.step(&batch);
+            self.trainee.step(&batch, &mut self.rng);
         }
         let loss_of = |network: &Network| {
             let batches = newest.chunks(EXAMPLES_PER_STEP);
-            batches.map(|batch| Pass::forward(network, batch).loss).sum::<f32>() / newest.len() as f32
+            batches.map(|batch| Pass::forward(network, batch, None).loss).sum::<f32>() / newest.len() as f32
         };
         Refitted {
             loss: loss_of(&self.trainee.average),

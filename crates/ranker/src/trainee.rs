@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::gradient::Pass;
-use crate::{Example, Network};
+use crate::{Example, Network, Rng};
 
 const LEARNING_RATE: f32 = 2e-3;
 const WEIGHT_DECAY: f32 = 0.05;
@@ -28,8 +28,8 @@ impl Trainee {
         Self { average: network.clone(), network, momentum: zero.clone(), variance: zero, steps: 0 }
     }
 
-    pub fn step(&mut self, examples: &[&Example]) {
-        let mut gradient = Pass::forward(&self.network, examples).backward();
+    pub fn step(&mut self, examples: &[&Example], rng: &mut Rng) {
+        let mut gradient = Pass::forward(&self.network, examples, Some(rng)).backward();
         self.steps = self.steps.saturating_add(1);
         let steps = self.steps as f32;
         let rate = LEARNING_RATE * (1.0 - VARIANCE_MEMORY.powf(steps)).sqrt() / (1.0 - MOMENTUM.powf(steps));

@@ -6,7 +6,7 @@ use newsvane_records::Timestamp;
 use newsvane_text::Term;
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Slot};
+use super::{Entry, Slot, SlotMap};
 
 /// An article is found by its heaviest terms. The others add little to any cosine.
 const INDEXED_TERMS: usize = 24;
@@ -54,14 +54,14 @@ impl Index {
     }
 
     /// Dot products with `terms`, over the `depth` latest articles that have each term.
-    pub fn matches(&self, terms: &[(Term, f32)], depth: usize) -> HashMap<Slot, f32> {
-        let mut sums = HashMap::with_capacity_and_hasher(terms.len() * depth.min(16), Default::default());
+    pub fn matches(&self, terms: &[(Term, f32)], depth: usize) -> Vec<(Slot, f32)> {
+        let mut sums: SlotMap<f32> = SlotMap::with_capacity(terms.len() * depth.min(16));
         for (term, factor) in terms {
             for &(slot, weight) in self.by_term.get(term).into_iter().flatten().rev().take(depth) {
-                *sums.entry(slot).or_default() += factor * weight;
+                *sums.get_or_default(slot) += factor * weight;
             }
         }
-        sums
+        sums.items().to_vec()
     }
 
     pub(super) fn insert(&mut self, slot: Slot, entry: &Entry) {

@@ -4,6 +4,7 @@ mod analyzed;
 mod entry;
 mod index;
 mod shed;
+mod slot_map;
 mod stories;
 mod sweep;
 
@@ -18,8 +19,10 @@ use newsvane_records::{Curation, Id, Timestamp};
 use newsvane_text::{Analyzer, Bag, Term, Vector, Vocabulary};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+pub(crate) use slot_map::SlotMap;
 
 use crate::Settings;
+use crate::math::best;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Catalogue {
@@ -61,8 +64,8 @@ impl Catalogue {
         self.slots.len()
     }
 
-    /// Adds or replaces articles.
-    pub fn put(&mut self, articles: Vec<Analyzed>) {
+    /// Adds or replaces articles, and returns their slots.
+    pub fn put(&mut self, articles: Vec<Analyzed>) -> Vec<Slot> {
         let mut slots: Vec<Slot> = articles.into_iter().map(|article| self.describe(article)).collect();
         slots.sort_unstable_by_key(|&slot| (self[slot].date, self[slot].key));
         slots.dedup();
@@ -75,7 +78,7 @@ impl Catalogue {
             self.forget_topics();
             self.reindex();
         }
-        for slot in slots {
+        for &slot in &slots {
             let entry = &mut self.entries[slot.index()];
             entry.vector = self.vocabulary.vector(&entry.counts, self.terms_per_article);
             if entry.active >= self.horizon || self.curations.contains_key(&entry.id) {
@@ -83,6 +86,7 @@ impl Catalogue {
                 self.join_story(slot);
             }
         }
+        slots
     }
 
     /// Deletes an article. Its slot stays for as long as events refer to it.
@@ -135,6 +139,11 @@ impl Catalogue {
                 self.enliven(slot);
             }
         }
+    }
+
+    /// Up to `most` live articles that share heavy terms with one, itself among them, the closest first.
+    pub fn alike(&self, slot: Slot, most: usize) -> Vec<(Slot, f32)> {
+        best(self.index.matches(&self[slot].vector.heaviest(16), 32), most)
     }
 
     /// The articles with a pin or a boost, which may have lapsed.

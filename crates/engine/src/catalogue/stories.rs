@@ -46,7 +46,7 @@ impl Catalogue {
             members.all(|member| member.source.is_some() && member.source != entry.source)
                 && self[other].date.seconds_since(entry.date).abs() <= MAX_GAP
         };
-        let likely = best(self.index.matches(&entry.vector.heaviest(8), 24), 12).into_iter();
+        let likely = self.alike(slot, 12).into_iter();
         let close = likely
             .filter(|&(other, _)| can_join(other))
             .map(|(other, _)| (other, entry.vector.cosine(&self[other].vector)));

@@ -43,6 +43,11 @@ impl Decay {
         })
     }
 
+    /// For each scale, the seconds of steady reading that a count amounts to.
+    pub fn mean_lives(&self) -> Scales {
+        self.half_lives.map(|half_life| (half_life / std::f64::consts::LN_2) as f32)
+    }
+
     fn doublings(&self, seconds: f64) -> Scales {
         self.half_lives.map(|half_life| match (seconds / half_life) as f32 {
             ..-100.0 => 0.0,

@@ -11,7 +11,7 @@ pub(crate) mod channel {
     pub const NEXT_NOW: usize = 0;
     pub const NEXT_TODAY: usize = 1;
     pub const NEXT_EVER: usize = 2;
-    // Place 3 counts what was read just before. Only the ranker reads it.
+    pub const PREVIOUS_EVER: usize = 3;
     pub const TOGETHER_TODAY: usize = 4;
     pub const TOGETHER_EVER: usize = 5;
 }
@@ -57,6 +57,13 @@ impl Links {
         let (targets, counts) =
             self.by_slot.get(from.index()).map_or((&[][..], &[][..]), |row| (&row.targets, &row.counts));
         targets.iter().zip(counts).map(move |(&target, counts)| (target, product(counts, &per_count)))
+    }
+
+    /// An article's share of all that has been read with another, if they are linked.
+    pub fn share_together(&self, from: Slot, to: Slot) -> Option<f32> {
+        let row = self.by_slot.get(from.index())?;
+        let counts = row.counts[row.targets.binary_search(&to).ok()?];
+        Some(counts[channel::TOGETHER_EVER] / row.total[channel::TOGETHER_EVER].max(f32::MIN_POSITIVE))
     }
 
     /// Links a read to the reads before it, latest first. It follows on from the first if that is `in_visit`.

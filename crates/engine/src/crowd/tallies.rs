@@ -31,6 +31,8 @@ pub(crate) struct Tally {
     pub chances: Scales,
     /// Reads weighted by the log of how much their readers had read before.
     pub experience: Scales,
+    /// How the articles most like it had done when it arrived: the week's reads, the last hours', and picks over chance.
+    pub promise: [f32; 3],
     pub last_read: Option<Timestamp>,
     pub first_shown: Option<Timestamp>,
     pub last_shown: Option<Timestamp>,
@@ -76,6 +78,25 @@ impl Tallies {
         self.leaders[scale].iter()
     }
 
+    /// Judges a new article by those that are like it, given with their cosines.
+    pub fn foretell(&mut self, slot: Slot, alike: &[(Slot, f32)], now: Timestamp) {
+        let fading = self.decay.factors(now);
+        // The total starts above zero, so that a faint likeness says little.
+        let (mut sums, mut total) = ([0.0; 3], 0.3);
+        for &(other, cosine) in alike.iter().filter(|&&(other, _)| other != slot) {
+            let tally = self.of(other);
+            let log = |counts: &Scales, scale: usize| (counts[scale] * fading[scale]).ln_1p();
+            let lift = log(&tally.picks, scale::WEEK) - log(&tally.chances, scale::WEEK);
+            add_scaled(
+                &mut sums,
+                cosine,
+                &[log(&tally.reads, scale::WEEK) - 1.5, log(&tally.reads, scale::HOURS), 2.0 * lift],
+            );
+            total += cosine;
+        }
+        self.of_mut(slot).promise = sums.map(|sum| sum / total);
+    }
+
     pub(super) fn count_read(&mut self, slot: Slot, read: &Reading) {
         let experience = (read.earlier_reads as f32).ln_1p();
         self.count(slot, read.time, |tally, weights| {
@@ -115,11 +136,15 @@ impl Tallies {
                 }
             }
         }
+        let weights = self.decay.weights(time);
+        add(self.of_mut(slot), &weights);
+        add(&mut self.total, &weights);
+    }
+
+    fn of_mut(&mut self, slot: Slot) -> &mut Tally {
         if self.by_slot.len() <= slot.index() {
             self.by_slot.resize_with(slot.index() + 1, Tally::default);
         }
-        let weights = self.decay.weights(time);
-        add(&mut self.by_slot[slot.index()], &weights);
-        add(&mut self.total, &weights);
+        &mut self.by_slot[slot.index()]
     }
 }

@@ -100,7 +100,10 @@ impl Engine {
         let is_foretold = contact.is_some_and(|contact| {
             contact.is_settled() || event.time.seconds_since(contact.time) < self.crowd.visit_gap()
         });
+        // An article that is dated by this very read could not have been offered before it.
+        let is_unheard_of = self.catalogue[slot].date >= event.time;
         if is_foretold
+            || is_unheard_of
             || !self.is_worth_learning(reader, event)
             || !self.learning.read_allowance.take(self.clock)
         {

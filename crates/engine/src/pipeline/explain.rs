@@ -32,7 +32,8 @@ impl Query<'_> {
             Method::Lda => self.topic(slot, 0.0),
             Method::LdaCf => self
                 .votes()
-                .contains_key(&slot)
+                .get(slot)
+                .is_some()
                 .then(|| self.topic(slot, 0.3).unwrap_or(ReasonCode::Neighbours.into())),
             Method::CoRead => self.co_read(slot),
             Method::Trending => None,
@@ -65,12 +66,12 @@ impl Query<'_> {
             }
             Signal::Topics => self
                 .topic(slot, 0.3)
-                .or_else(|| self.votes().contains_key(&slot).then(|| ReasonCode::Neighbours.into())),
+                .or_else(|| self.votes().get(slot).is_some().then(|| ReasonCode::Neighbours.into())),
             Signal::Category => {
                 habit(ReasonCode::Category, &habits.categories[0], article.categories.first()?)
             }
             Signal::Source => habit(ReasonCode::Source, &habits.sources, article.source.as_ref()?),
-            Signal::Seen | Signal::Occasion => None,
+            Signal::Audience | Signal::Seen | Signal::Occasion => None,
         }
     }
 
@@ -83,7 +84,7 @@ impl Query<'_> {
         let link = self.linked().get(slot);
         match self.taste.reader.trail().next() {
             Some(last) if link.next() > 0.5 * link.score() => self.naming(ReasonCode::ReadNext, last.article),
-            _ => self.naming(ReasonCode::ReadTogether, link.anchor?.0),
+            _ => self.naming(ReasonCode::ReadTogether, self.anchor(slot)?),
         }
     }
 

@@ -1,10 +1,10 @@
 use std::cell::OnceCell;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use newsvane_records::Timestamp;
 
 use super::linked::Linked;
-use crate::catalogue::{Catalogue, Slot};
+use crate::catalogue::{Catalogue, Slot, SlotMap};
 use crate::crowd::{Scales, product, scale};
 use crate::math::{HOUR, dot};
 use crate::taste::Taste;
@@ -25,7 +25,7 @@ pub(crate) struct Query<'a> {
     pub fading: Scales,
     pub(super) excluded: HashSet<Slot>,
     linked: OnceCell<Linked>,
-    votes: OnceCell<HashMap<Slot, f32>>,
+    votes: OnceCell<SlotMap<f32>>,
 }
 
 impl<'a> Query<'a> {
@@ -64,6 +64,11 @@ impl<'a> Query<'a> {
         self.moment.seconds_since(time).max(0.0) as f32
     }
 
+    /// How many articles the reader has read in the visit that is going on.
+    pub fn reads_in_visit(&self) -> usize {
+        self.taste.reader.visit(self.moment, self.engine.crowd.visit_gap()).count()
+    }
+
     /// An article's reads, faded to the present.
     pub fn reads(&self, slot: Slot) -> Scales {
         product(&self.engine.crowd.tallies.of(slot).reads, &self.fading)
@@ -88,13 +93,14 @@ impl<'a> Query<'a> {
     }
 
     /// What the reader's neighbours have read, with the summed cosines of those who did.
-    pub fn votes(&self) -> &HashMap<Slot, f32> {
+    pub fn votes(&self) -> &SlotMap<f32> {
         self.votes.get_or_init(|| {
-            let mut votes =
-                HashMap::with_capacity_and_hasher(8 * self.taste.neighbours().len(), Default::default());
-            for &(key, cosine) in self.taste.neighbours() {
+            let neighbours =
+                if self.is_blend() { self.taste.closest_neighbours() } else { self.taste.neighbours() };
+            let mut votes: SlotMap<f32> = SlotMap::with_capacity(8 * neighbours.len());
+            for &(key, cosine) in neighbours {
                 let Some(neighbour) = self.engine.readers.get(key) else { continue };
-                let vote = |slot| *votes.entry(slot).or_default() += cosine;
+                let vote = |slot| *votes.get_or_default(slot) += cosine;
                 // `blend` has other ways to old articles, and a list should cost the same whoever the neighbours are.
                 if self.is_blend() {
                     neighbour.trail().map(|read| read.article).for_each(vote);

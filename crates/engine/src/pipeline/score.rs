@@ -148,7 +148,7 @@ impl Query<'_> {
     pub(super) fn lda_cf_score(&self, slot: Slot) -> f32 {
         let weighted =
             |&votes: &f32| self.topic_fit(slot) * if self.engine.settings.lda.votes { votes } else { 1.0 };
-        self.votes().get(&slot).map_or(0.0, weighted)
+        self.votes().get(slot).map_or(0.0, weighted)
     }
 
     /// The editors' boosts that have not lapsed.

@@ -53,6 +53,11 @@ impl Reader {
         })
     }
 
+    /// How many of the last reads came after `time`.
+    pub fn reads_since(&self, time: Timestamp) -> usize {
+        self.trail.len() - self.trail.partition_point(|read| read.time <= time)
+    }
+
     /// About how many distinct articles the reader has been reading a day.
     pub fn reads_per_day(&self, now: Timestamp) -> f32 {
         self.pace_at(now) * std::f32::consts::LN_2

@@ -67,6 +67,7 @@ struct Derived {
     habits: OnceLock<Box<Habits>>,
     topic_interest: OnceLock<Vec<f32>>,
     neighbours: OnceLock<Vec<(ReaderKey, f32)>>,
+    closest_neighbours: OnceLock<Vec<(ReaderKey, f32)>>,
 }
 
 impl<'a> Taste<'a> {
@@ -178,12 +179,17 @@ impl<'a> Taste<'a> {
 
     /// The readers with the closest topic interests, and their cosines.
     pub fn neighbours(&self) -> &[(ReaderKey, f32)] {
-        self.derived.neighbours.get_or_init(|| match &self.engine.topics.model {
-            Some(model) => {
-                model.neighbours.nearest(self.topic_interest(), self.key, self.engine.settings.lda.neighbours)
-            }
-            None => Vec::new(),
-        })
+        self.derived.neighbours.get_or_init(|| self.nearest(self.engine.settings.lda.neighbours))
+    }
+
+    /// A third as many, which is all that `blend` gains from.
+    pub fn closest_neighbours(&self) -> &[(ReaderKey, f32)] {
+        self.derived.closest_neighbours.get_or_init(|| self.nearest(self.engine.settings.lda.neighbours / 3))
+    }
+
+    fn nearest(&self, count: usize) -> Vec<(ReaderKey, f32)> {
+        let model = self.engine.topics.model.as_ref();
+        model.map_or_else(Vec::new, |model| model.neighbours.nearest(self.topic_interest(), self.key, count))
     }
 
     /// The history and the followed subjects, oldest first.
@@ -227,7 +233,7 @@ impl Derived {
                 catalogue_version: catalogue.version,
                 preferences: preferences.clone(),
             },
-            expected_bytes: 2_000 + 16 * history.len() + 80 * terms,
+            expected_bytes: 1_100 + 16 * history.len() + 80 * terms,
             choices,
             history,
             interests: OnceLock::new(),
@@ -238,6 +244,7 @@ impl Derived {
             habits: OnceLock::new(),
             topic_interest: OnceLock::new(),
             neighbours: OnceLock::new(),
+            closest_neighbours: OnceLock::new(),
         }
     }
 }

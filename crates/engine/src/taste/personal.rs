@@ -3,12 +3,16 @@
 use foldhash::HashMap;
 use newsvane_text::{Term, Vector};
 
-use super::Feedback;
+use super::{Feedback, Verdict};
 use crate::math::best;
 
-const PASSES: usize = 8;
+const PASSES: usize = 6;
 /// How dearly a mistake on one of the reader's own verdicts is paid for, against the size of the weights.
-const COST: f32 = 1.0;
+const COST: f32 = 1.5;
+/// What a reader sought out or liked says more than what they took because it was offered.
+const UNPROMPTED: f32 = 4.0;
+/// Each step back, a verdict counts this much, so that the model follows a change of interest.
+const FADING: f32 = 0.99;
 /// An article that the reader never met is only probably of no interest.
 const UNMET_COST: f32 = 0.1;
 /// The size of the constant feature that carries the bias.
@@ -43,10 +47,16 @@ impl Personal {
             Case { terms, sign: if is_for { 1.0 } else { -1.0 }, slack: 0.5 / cost, alpha: 0.0 }
         };
         let mut cases: Vec<Case> = unmet.map(|vector| case(vector, false, UNMET_COST)).collect();
-        let verdicts = feedback.rev().filter(|each| !each.vector.is_empty());
-        cases.extend(
-            verdicts.map(|each| case(each.vector, each.verdict.is_for(), COST * each.verdict.strength())),
-        );
+        for (steps, Feedback { vector, verdict, .. }) in
+            feedback.rev().filter(|each| !each.vector.is_empty()).enumerate()
+        {
+            let weight = if matches!(verdict, Verdict::Found | Verdict::Liked) {
+                UNPROMPTED
+            } else {
+                verdict.strength()
+            };
+            cases.push(case(vector, verdict.is_for(), COST * weight * FADING.powi(steps as i32).max(0.02)));
+        }
 
         let (mut weights, mut bias) = (vec![0.0; places.len()], 0.0);
         // A stride that is prime to the count visits every case, with reads and skips mixed.

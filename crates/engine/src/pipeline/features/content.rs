@@ -8,7 +8,7 @@ pub(super) const WORDS: Group = Group { signal: Signal::Words, formula: &[0.2, 0
 pub(super) const INTERESTS: Group =
     Group { signal: Signal::Interests, formula: &[0.5, 0.0], fill: interests };
 
-pub(super) const PERSONAL: Group = Group { signal: Signal::Personal, formula: &[4.0], fill: personal };
+pub(super) const PERSONAL: Group = Group { signal: Signal::Personal, formula: &[6.0], fill: personal };
 
 pub(super) const TOPICS: Group = Group { signal: Signal::Topics, formula: &[0.2, 0.2], fill: topics };
 
@@ -41,6 +41,6 @@ fn personal(query: &Query<'_>, columns: Columns<'_>) {
 fn topics(query: &Query<'_>, columns: Columns<'_>) {
     let votes = query.votes();
     columns.fill(|slot| {
-        [closeness(query.topic_fit(slot)), 2.0 * log(votes.get(&slot).copied().unwrap_or_default())]
+        [closeness(query.topic_fit(slot)), 2.0 * log(votes.get(slot).copied().unwrap_or_default())]
     });
 }

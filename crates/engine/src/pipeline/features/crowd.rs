@@ -9,7 +9,7 @@ const NEVER: f32 = 3e6;
 
 pub(super) const TRENDING: Group = Group {
     signal: Signal::Trending,
-    formula: &[0.0, 0.4, 0.6, 0.3, 0.3, 0.0, 0.0, 0.0, 0.0, 0.0],
+    formula: &[0.0, 0.4, 0.6, 0.3, 0.3, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0],
     fill: trending,
 };
 
@@ -21,27 +21,37 @@ pub(super) const CLICK_RATE: Group = Group {
 
 fn trending(query: &Query<'_>, columns: Columns<'_>) {
     let tallies = &query.engine.crowd.tallies;
-    let usual_experience =
-        tallies.total.experience[scale::DAY] / tallies.total.reads[scale::DAY].max(f32::MIN_POSITIVE);
+    let is_in_visit = query.reads_in_visit() > 0;
+    let mean_lives = tallies.decay.mean_lives();
     columns.fill(|slot| {
         let (tally, reads) = (tallies.of(slot), query.reads(slot));
-        let [minutes, quarter, hour, hours, day, week] = reads.map(|reads| log(8.0 * reads));
-        let opening_share =
-            |scale: usize| (tally.openings[scale] * query.fading[scale] + 0.5) / (reads[scale] + 1.0);
-        let experience =
-            tally.experience[scale::DAY] * query.fading[scale::DAY] - usual_experience * reads[scale::DAY];
-        [
+        // A visit begins from a front page or a link, and goes on by what stands beside an article.
+        let openings = product(&tally.openings, &query.fading);
+        let like_this = |scale: usize| {
+            if is_in_visit { (reads[scale] - openings[scale]).max(0.0) } else { openings[scale] }
+        };
+        // What a young article's count would be, had it been read at this rate all along.
+        let age = query.since(query.catalogue[slot].date) + 300.0;
+        let projected = |scale: usize| (reads[scale] + 0.1) * (1.0 + mean_lives[scale] / age);
+        let [minutes, quarter, hour, hours, day, week] = reads;
+        let counts = [
             minutes,
             quarter,
             hour,
             hours,
             day,
             week,
-            3.0 * opening_share(scale::HOUR),
-            3.0 * opening_share(scale::WEEK),
-            experience / (reads[scale::DAY] + 2.0),
-            log(tally.last_read.map_or(NEVER, |time| query.since(time)) / 30.0),
-        ]
+            like_this(0),
+            like_this(scale::QUARTER_HOUR),
+            like_this(scale::HOURS),
+            projected(scale::HOUR),
+            projected(scale::DAY),
+            tally.last_read.map_or(NEVER, |time| query.since(time)) / 240.0,
+        ];
+        let mut features = [0.0; 15];
+        features[..12].copy_from_slice(&counts.map(|count| log(8.0 * count)));
+        features[12..].copy_from_slice(&tally.promise);
+        features
     });
 }
 

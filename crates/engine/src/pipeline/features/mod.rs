@@ -3,6 +3,7 @@
 //! A group of features is a function that fills its columns, and their weights in the formula that scores
 //! until a ranker has been trained.
 
+mod audience;
 mod co_read;
 mod content;
 mod crowd;
@@ -21,9 +22,10 @@ struct Group {
     fill: fn(&Query<'_>, Columns<'_>),
 }
 
-const GROUPS: [Group; 12] = [
+const GROUPS: [Group; 13] = [
     crowd::TRENDING,
     crowd::CLICK_RATE,
+    audience::AUDIENCE,
     timing::FRESHNESS,
     timing::SEEN,
     timing::OCCASION,

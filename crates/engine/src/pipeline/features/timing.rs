@@ -3,10 +3,13 @@
 use super::{Columns, Group, Query, log, signed_log};
 use crate::Signal;
 use crate::crowd::{channel, product, scale};
-use crate::math::HOUR;
+use crate::math::{DAY, HOUR};
 
-pub(super) const FRESHNESS: Group =
-    Group { signal: Signal::Freshness, formula: &[0.0, -1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], fill: freshness };
+pub(super) const FRESHNESS: Group = Group {
+    signal: Signal::Freshness,
+    formula: &[0.0, -0.7, -1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0],
+    fill: freshness,
+};
 
 pub(super) const SEEN: Group = Group { signal: Signal::Seen, formula: &[-0.5, 0.0, -3.0], fill: seen };
 
@@ -15,8 +18,7 @@ pub(super) const OCCASION: Group = Group { signal: Signal::Occasion, formula: &[
 fn freshness(query: &Query<'_>, columns: Columns<'_>) {
     let reader = &query.taste.reader;
     let last = reader.trail().next();
-    let this_visit = reader.visit(query.moment, query.engine.crowd.visit_gap()).count();
-    let previous_visit = reader.trail().nth(this_visit).map(|read| read.time);
+    let previous_visit = reader.trail().nth(query.reads_in_visit()).map(|read| read.time);
     let last_date = last.map(|read| query.catalogue[read.article].date);
     let usual_age = query.taste.habits().log_age / 8f32.ln();
     columns.fill(|slot| {
@@ -24,10 +26,11 @@ fn freshness(query: &Query<'_>, columns: Columns<'_>) {
         let age = query.since(date);
         let minutes_after =
             |time: Option<_>| time.map_or(0.0, |time| (date.seconds_since(time) / 60.0) as f32);
-        let chances_missed = reader.trail().take_while(|read| read.time > date).count();
+        let chances_missed = reader.reads_since(date);
         [
             0.7 * log(age / 300.0),
             log(age / (6.0 * HOUR) as f32),
+            (age / (7.0 * DAY) as f32).min(4.0),
             0.4 * signed_log(minutes_after(last.map(|read| read.time))),
             0.4 * signed_log(minutes_after(previous_visit) / 10.0),
             0.4 * signed_log(minutes_after(last_date)),
@@ -54,7 +57,7 @@ fn occasion(query: &Query<'_>, columns: Columns<'_>) {
     let links = last.map(|read| crowd.links.total(read.article, query.moment)).unwrap_or_default();
     let features = [
         log(reader.reads as f32),
-        2.0 * log(reader.visit(query.moment, crowd.visit_gap()).count() as f32),
+        2.0 * log(query.reads_in_visit() as f32),
         last.map_or(4.0, |read| 0.7 * log(query.since(read.time) / 10.0)) - 2.0,
         if reader.contacts().is_empty() { 4.0 } else { 0.7 * log(query.since(reader.last_active) / 10.0) }
             - 2.0,

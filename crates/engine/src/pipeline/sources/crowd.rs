@@ -29,12 +29,20 @@ pub(super) fn trending_at_every_scale(candidates: &mut Candidates<'_>) {
 
 pub(super) fn linked(candidates: &mut Candidates<'_>) {
     if candidates.query.uses(Signal::CoRead) {
-        candidates.take_best(candidates.percent(40), candidates.query.linked().scores());
+        let scores = candidates
+            .query
+            .linked()
+            .iter()
+            .map(|(slot, link)| (*slot, link.score() + 0.2 * link.two_steps[0]));
+        candidates.take_best(candidates.percent(40), scores);
     }
 }
 
 pub(super) fn all_linked(candidates: &mut Candidates<'_>) {
-    candidates.take_best(candidates.wanted, candidates.query.linked().scores());
+    candidates.take_best(
+        candidates.wanted,
+        candidates.query.linked().iter().map(|(slot, link)| (*slot, link.score())),
+    );
 }
 
 /// What every method falls back on when it has too little to say.

@@ -5,11 +5,9 @@ mod dates;
 mod topics;
 mod words;
 
-use foldhash::HashMap;
-
 use super::Query;
 use crate::Method;
-use crate::catalogue::Slot;
+use crate::catalogue::{Slot, SlotMap};
 use crate::math::bring_best_forward;
 
 type Source = fn(&mut Candidates<'_>);
@@ -66,18 +64,13 @@ struct Candidates<'a> {
     wanted: usize,
     slots: Vec<Slot>,
     /// Every article that has been offered, and whether it was eligible.
-    offered: HashMap<Slot, bool>,
+    offered: SlotMap<bool>,
 }
 
 impl<'a> Candidates<'a> {
     fn new(query: &'a Query<'a>, wanted: usize) -> Self {
         let room = wanted.min(query.catalogue.index.len());
-        Self {
-            query,
-            wanted,
-            slots: Vec::with_capacity(room),
-            offered: HashMap::with_capacity_and_hasher(2 * room, Default::default()),
-        }
+        Self { query, wanted, slots: Vec::with_capacity(room), offered: SlotMap::with_capacity(2 * room) }
     }
 
     /// A percentage of the candidates wanted.
@@ -117,7 +110,7 @@ impl<'a> Candidates<'a> {
     }
 
     fn offer(&mut self, slot: Slot) -> bool {
-        *self.offered.entry(slot).or_insert_with(|| {
+        *self.offered.get_or_insert_with(slot, || {
             let is_eligible = self.query.may_recommend(slot);
             self.slots.extend(is_eligible.then_some(slot));
             is_eligible

@@ -17,15 +17,14 @@ pub(super) fn closest(candidates: &mut Candidates<'_>) {
 /// `lda-cf`: what the reader's neighbours have read.
 pub(super) fn neighbours_reads(candidates: &mut Candidates<'_>) {
     let query = candidates.query;
-    candidates
-        .take_best(candidates.wanted, query.votes().keys().map(|&slot| (slot, query.lda_cf_score(slot))));
+    candidates.take_best(
+        candidates.wanted,
+        query.votes().items().iter().map(|&(slot, _)| (slot, query.lda_cf_score(slot))),
+    );
 }
 
 pub(super) fn neighbours_best(candidates: &mut Candidates<'_>) {
     if candidates.query.uses(Signal::Topics) {
-        candidates.take_best(
-            candidates.percent(5),
-            candidates.query.votes().iter().map(|(&slot, &votes)| (slot, votes)),
-        );
+        candidates.take_best(candidates.percent(5), candidates.query.votes().items().iter().copied());
     }
 }

@@ -1,11 +1,10 @@
 //! Articles that share words with what the reader has read.
 
-use foldhash::HashMap;
 use newsvane_text::Term;
 
 use super::Candidates;
 use crate::Signal;
-use crate::catalogue::Slot;
+use crate::catalogue::{Slot, SlotMap};
 use crate::math::best;
 use crate::taste::{Interests, profile};
 
@@ -21,7 +20,7 @@ const FAR: Reach = Reach { terms: 40, depth: 500 };
 /// For `blend` with no crowd.
 const MIDDLING: Reach = Reach { terms: 20, depth: 80 };
 /// For `blend`, when the crowd has brought most candidates.
-const NEAR: Reach = Reach { terms: 8, depth: 24 };
+const NEAR: Reach = Reach { terms: 10, depth: 40 };
 
 pub(super) fn mtt(candidates: &mut Candidates<'_>) {
     tracked(candidates, candidates.query.taste.interests(), usize::MAX, FAR, candidates.wanted.max(100));
@@ -68,7 +67,7 @@ fn matching(candidates: &mut Candidates<'_>, terms: &[(Term, f32)], reach: Reach
 
 /// The best matches for the strongest `most` of a reader's interests.
 fn tracked(candidates: &mut Candidates<'_>, interests: &Interests, most: usize, reach: Reach, count: usize) {
-    let mut scores: HashMap<Slot, f32> = HashMap::default();
+    let mut scores: SlotMap<f32> = SlotMap::with_capacity(0);
     for (place, strength) in best(interests.iter().map(|(place, interest)| (place, interest.strength)), most)
     {
         for (slot, cosine) in candidates
@@ -77,9 +76,9 @@ fn tracked(candidates: &mut Candidates<'_>, interests: &Interests, most: usize, 
             .index
             .matches(&interests.vectors.heaviest(place, reach.terms), reach.depth)
         {
-            let score = scores.entry(slot).or_default();
+            let score = scores.get_or_default(slot);
             *score = score.max(cosine * strength);
         }
     }
-    candidates.take_best(count, scores);
+    candidates.take_best(count, scores.items().iter().copied());
 }
