@@ -1,5 +1,3 @@
-use half::f16;
-use half::slice::HalfFloatSliceExt;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
@@ -9,16 +7,25 @@ use crate::{Rng, Table};
 const RIVALS: usize = 12;
 /// ...and this many drawn at random to stand for the rest.
 const STAND_INS: usize = 10;
+/// Features are kept in a byte each, in steps of this size.
+const STEP: f32 = 0.04;
+/// In a long list, most of the loss is taken with this many of the best rivals left out: getting onto
+/// the page matters more than the order on it (after the top-k entropy loss of Lapin et al., 2016).
+const AHEAD_ON_PAGE: usize = 8;
+const PAGE_SHARE: f32 = 0.8;
+const LONG: usize = 100;
 
 /// A list and what was chosen from it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Example {
     /// The chosen items come first.
-    pub(crate) deviations: Box<[f16]>,
+    deviations: Box<[i8]>,
     pub(crate) context: Box<[f32]>,
-    pub(crate) chosen: usize,
+    chosen: usize,
     /// For each kept item, how many of the list's items it stands for.
-    pub(crate) weights: Box<[f32]>,
+    weights: Box<[f32]>,
+    /// It is several pages long.
+    is_long: bool,
 }
 
 impl Example {
@@ -45,19 +52,30 @@ impl Example {
             passed.truncate(RIVALS + STAND_INS);
         }
         kept.append(&mut passed);
-        let rows: Vec<f32> = kept.iter().flat_map(|&item| table.deviations.row(item)).copied().collect();
-        let mut deviations = vec![f16::ZERO; rows.len()].into_boxed_slice();
-        deviations.convert_from_f32_slice(&rows);
+        let values = kept.iter().flat_map(|&item| table.deviations.row(item));
+        let deviations = values.map(|value| (value / STEP).round() as i8).collect();
         Some(Self {
             deviations,
             context: table.context.iter().copied().collect(),
             chosen,
             weights: weights.into(),
+            is_long: table.items() >= LONG,
         })
     }
 
     pub(crate) fn items(&self) -> usize {
         self.weights.len()
+    }
+
+    /// Writes out the items' features, each multiplied by its column's factor.
+    pub(crate) fn unpack(&self, factors: &[f32], rows: &mut [f32]) {
+        for (row, packed) in
+            rows.chunks_exact_mut(factors.len()).zip(self.deviations.chunks_exact(factors.len()))
+        {
+            for ((value, &packed), factor) in row.iter_mut().zip(packed).zip(factors) {
+                *value = f32::from(packed) * STEP * factor;
+            }
+        }
     }
 
     /// Turns the items' scores into the slope of the loss for each, and returns the loss: the
@@ -66,14 +84,36 @@ impl Example {
         let top = scores.iter().copied().fold(f32::MIN, f32::max);
         let share = 1.0 / self.chosen as f32;
         let chosen_score = scores[..self.chosen].iter().sum::<f32>() * share - top;
-        scores
-            .iter_mut()
+        let odds = scores;
+        odds.iter_mut()
             .zip(&self.weights)
-            .for_each(|(score, weight)| *score = weight * (*score - top).exp());
-        let total: f32 = scores.iter().sum();
-        scores.iter_mut().for_each(|score| *score /= total);
-        scores[..self.chosen].iter_mut().for_each(|slope| *slope -= share);
-        total.ln() - chosen_score
+            .for_each(|(score, weight)| *score = weight * (*score - top).max(-60.0).exp());
+
+        let (rivals, bar) = (self.chosen..self.chosen + RIVALS, self.bar(odds));
+        let is_ahead = |item: usize, odds: f32| rivals.contains(&item) && odds > bar;
+        let total: f32 = odds.iter().sum();
+        let rest: f32 = odds
+            .iter()
+            .enumerate()
+            .filter(|&(item, &odds)| !is_ahead(item, odds))
+            .map(|(_, odds)| odds)
+            .sum();
+        for (item, odds) in odds.iter_mut().enumerate() {
+            let on_page = if is_ahead(item, *odds) { 0.0 } else { PAGE_SHARE / rest };
+            *odds =
+                *odds * ((1.0 - PAGE_SHARE) / total + on_page) - if item < self.chosen { share } else { 0.0 };
+        }
+        (1.0 - PAGE_SHARE) * total.ln() + PAGE_SHARE * rest.ln() - chosen_score
+    }
+
+    /// The odds above which a rival is one of those ahead on the page. A short list has none.
+    fn bar(&self, odds: &[f32]) -> f32 {
+        match odds[self.chosen..].first_chunk::<RIVALS>() {
+            Some(&rivals) if self.is_long => {
+                *{ rivals }.select_nth_unstable_by(AHEAD_ON_PAGE, |a, b| b.total_cmp(a)).1
+            }
+            _ => f32::INFINITY,
+        }
     }
 }
 
@@ -97,6 +137,20 @@ mod tests {
         let example = example(200, |item| item == 77).unwrap();
         assert_eq!(example.items(), 1 + RIVALS + STAND_INS);
         assert!((example.loss_and_slopes(&mut vec![0.0; example.items()]) - 200f32.ln()).abs() < 1e-4);
+    }
+
+    #[test]
+    fn in_a_long_list_a_place_on_the_page_is_most_of_the_loss() {
+        let example = example(200, |item| item == 0).unwrap();
+        let loss_behind = |rivals: usize| {
+            let mut scores = vec![-20.0; example.items()];
+            scores[0] = 0.0;
+            scores[1..=rivals].fill(5.0);
+            example.loss_and_slopes(&mut scores)
+        };
+        let odds = 5f32.exp();
+        assert!((loss_behind(8) - 0.2 * (1.0 + 8.0 * odds).ln()).abs() < 1e-3);
+        assert!((loss_behind(9) - (1.0 + 9.0 * odds).ln()).abs() < 1e-3);
     }
 
     #[test]

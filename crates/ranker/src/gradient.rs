@@ -1,4 +1,3 @@
-use half::slice::HalfFloatSliceExt;
 use ndarray::{Array1, Array2, Axis, Zip};
 use rand::RngExt;
 
@@ -26,15 +25,12 @@ impl<'a> Pass<'a> {
     pub fn forward(network: &'a Network, examples: &'a [&'a Example], mut dropout: Option<&mut Rng>) -> Self {
         let (width, items) = (network.linear.len(), examples.iter().map(|example| example.items()).sum());
         let mut rows = vec![0.0; items * width];
+        let mut factors = vec![1.0; width];
         for (example, span) in spans(examples) {
-            let rows = &mut rows[span.start * width..span.end * width];
-            example.deviations.convert_to_f32_slice(rows);
             if let Some(rng) = &mut dropout {
-                let kept: Vec<f32> =
-                    (0..width).map(|_| f32::from(rng.random::<f32>() < KEPT) / KEPT).collect();
-                rows.chunks_exact_mut(width)
-                    .for_each(|row| row.iter_mut().zip(&kept).for_each(|(value, kept)| *value *= kept));
+                factors.fill_with(|| if rng.random::<f32>() < KEPT { 1.0 / KEPT } else { 0.0 });
             }
+            example.unpack(&factors, &mut rows[span.start * width..span.end * width]);
         }
         let deviations = Array2::from_shape_vec((items, width), rows).expect("a row for each item");
         let shape = (examples.len(), network.from_context.nrows());
@@ -64,7 +60,7 @@ impl<'a> Pass<'a> {
         first_slopes.zip_mut_with(&self.first, |slope, &unit| *slope = if unit > 0.0 { *slope } else { 0.0 });
         let mut list_slopes = Array2::zeros((self.examples.len(), first_slopes.ncols()));
         for ((_, span), mut slopes) in spans(self.examples).zip(list_slopes.rows_mut()) {
-            slopes.assign(&first_slopes.slice_axis(Axis(0), span.into()).sum_axis(Axis(0)));
+            span.for_each(|item| slopes.scaled_add(1.0, &first_slopes.row(item)));
         }
         Network {
             linear: weighted_rows(&self.deviations, &self.slopes),

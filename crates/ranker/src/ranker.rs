@@ -26,7 +26,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { min_examples: 200, refit_every: 1500, max_items: 500_000, passes: 8 }
+        Self { min_examples: 200, refit_every: 1500, max_items: 1_000_000, passes: 10 }
     }
 }
 

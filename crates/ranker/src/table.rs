@@ -22,7 +22,8 @@ impl Table {
     pub fn new(rows: Vec<f32>, width: usize) -> Self {
         let items = rows.len() / width;
         let mut deviations = Array2::from_shape_vec((items, width), rows).expect("whole rows");
-        let average = deviations.sum_axis(Axis(0)) / items.max(1) as f32;
+        let mut average = Array1::zeros(width);
+        deviations.rows().into_iter().for_each(|row| average.scaled_add(1.0 / items as f32, &row));
         deviations -= &average;
         let context = average.into_iter().chain([(items as f32).ln_1p() - 3.0, 1.0]).collect();
         Self { deviations, context }

@@ -42,9 +42,10 @@ impl Trainee {
         {
             // The formula, which comes first, is the prior: it should not fade for want of evidence.
             let kept = if group == 0 { 1.0 } else { 1.0 - LEARNING_RATE * WEIGHT_DECAY };
-            for (place, (weight, average)) in weights.iter_mut().zip(averages).enumerate() {
-                let slope = slopes[group][place];
-                let (momentum, variance) = (&mut momenta[group][place], &mut variances[group][place]);
+            let moments = momenta[group].iter_mut().zip(variances[group].iter_mut());
+            for (((weight, average), (momentum, variance)), &slope) in
+                weights.iter_mut().zip(averages).zip(moments).zip(&*slopes[group])
+            {
                 *momentum = flushed(MOMENTUM * *momentum + (1.0 - MOMENTUM) * slope);
                 *variance = flushed(VARIANCE_MEMORY * *variance + (1.0 - VARIANCE_MEMORY) * slope * slope);
                 *weight = flushed(kept * *weight - rate * *momentum / (variance.sqrt() + 1e-4));
