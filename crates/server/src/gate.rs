@@ -57,6 +57,17 @@ pub async fn pass(app: App, request: Request, next: Next) -> Reply<Response> {
     Ok(response)
 }
 
+/// The pages know their callers by a cookie, so here they are held only to the public's rate and size.
+pub async fn pass_to_page(app: App, request: Request, next: Next) -> Reply<Response> {
+    let (head, mut body) = request.into_parts();
+    let admitted = async {
+        app.gate.limit_rate(&head.headers, head.extensions.get().copied())?;
+        app.gate.public.read(&mut body).await
+    };
+    let (Payload(bytes), _reserved) = admitted.await.inspect_err(|_| discard(body))?;
+    Ok(next.run(Request::from_parts(head, bytes.into())).await)
+}
+
 impl Gate {
     pub fn new(settings: &Settings) -> Self {
         Self {
@@ -71,13 +82,20 @@ impl Gate {
         let credential = bearer(headers).ok_or(Error::Unauthenticated("send Authorization: Bearer KEY"))?;
         let caller = service.authenticate(credential)?;
         // Tokens are free for the asking, so it is the address that is limited.
-        if let (Role::Site | Role::Reader { .. }, Some(Peer(peer))) = (&caller.role, peer)
+        if let Role::Site | Role::Reader { .. } = caller.role {
+            self.limit_rate(headers, peer)?;
+        }
+        service.require_ready()?;
+        Ok(caller)
+    }
+
+    fn limit_rate(&self, headers: &HeaderMap, peer: Option<Peer>) -> Reply<()> {
+        if let Some(Peer(peer)) = peer
             && !self.throttle.admits(client_address(peer, headers, &self.proxies), Instant::now())
         {
             return Err(Problem::new(Code::RateLimited, "too many requests from this address"));
         }
-        service.require_ready()?;
-        Ok(caller)
+        Ok(())
     }
 }
 

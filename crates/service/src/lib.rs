@@ -25,7 +25,7 @@ mod status;
 mod transfer;
 mod upkeep;
 
-pub use access::{Caller, Key, KeyRequest, NewKey, Role, Scope, Token, TokenRequest};
+pub use access::{Caller, Key, KeyRequest, NewKey, Role, Scope, Session, SessionCookie, Token, TokenRequest};
 pub use articles::{ArticleCounts, Deleted};
 pub use curation::Curated;
 pub use error::{Error, Fault, Result};

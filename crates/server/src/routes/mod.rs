@@ -38,9 +38,11 @@ pub fn router(app: Arc<Shared>, settings: &Settings) -> Router {
         .route_layer(from_fn_with_state(app.clone(), gate::pass))
         .merge(operations::open_routes())
         .split_for_parts();
+    let pages = newsvane_web::router(app.service.clone(), settings.busy_requests.get() as usize);
     let router = router
         .merge(openapi::router(document))
         .merge(script::router())
+        .merge(pages.route_layer(from_fn_with_state(app.clone(), gate::pass_to_page)))
         .fallback(async || Problem::new(Code::NotFound, "there is no such route: /docs lists them"))
         .method_not_allowed_fallback(async || Problem::new(Code::MethodNotAllowed, "see the Allow header"))
         .layer(from_fn_with_state(app.clone(), metrics::observe))

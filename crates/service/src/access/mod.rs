@@ -2,6 +2,8 @@
 
 mod caller;
 mod keys;
+mod sessions;
+mod signed;
 mod tokens;
 
 use base64::Engine;
@@ -10,6 +12,8 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 pub use self::caller::{Caller, Role};
 pub use self::keys::{Key, KeyRequest, NewKey, Scope};
 pub(crate) use self::keys::{Keyring, StoredKey};
+pub use self::sessions::{Session, SessionCookie};
+use self::signed::Purpose;
 pub use self::tokens::{Token, TokenRequest};
 use crate::{Error, Result, Service};
 
@@ -20,7 +24,9 @@ impl Service {
         let keyring = &directory.keyring;
         match keyring.find(credential) {
             Some(caller) => Ok(caller),
-            None if credential.starts_with(tokens::PREFIX) => tokens::verify(keyring, credential),
+            None if credential.starts_with(Purpose::Token.prefix()) => {
+                Ok(Purpose::Token.verify(keyring, credential)?.caller())
+            }
             None => Err(Error::Unauthenticated("the key is unknown or has been revoked")),
         }
     }

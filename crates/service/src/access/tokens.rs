@@ -1,12 +1,10 @@
-use base64::Engine;
 use newsvane_records::{Id, Timestamp};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{BASE64, Caller, Keyring, Role, random_text};
+use super::signed::{Claims, Purpose, Standing};
+use super::{Caller, Role, random_text};
 use crate::{Error, Result, Service, kinds};
-
-pub(super) const PREFIX: &str = "nv_reader_";
 
 const DAY: u32 = 86_400;
 const READER_SECONDS: u32 = DAY;
@@ -36,14 +34,6 @@ pub struct Token {
     pub expires: Timestamp,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Claims {
-    key: String,
-    reader: Id,
-    visitor: bool,
-    expires: Timestamp,
-}
-
 impl Service {
     /// Issues a token. Nothing is stored about its reader until it is used to send something.
     pub fn issue_token(&self, caller: &Caller, request: TokenRequest) -> Result<Token> {
@@ -59,13 +49,10 @@ impl Service {
             Some(reader) => reader,
             None => format!("visitor-{}", random_text::<15>()?).parse().map_err(Error::internal)?,
         };
-        self.ensure_secret()?;
         let expires = Timestamp::now().plus_seconds(seconds.into());
-        let claims = Claims { key: caller.key.to_string(), reader, visitor, expires };
-        let mut bytes = postcard::to_stdvec(&claims).map_err(Error::internal)?;
-        let signature = self.directory.read().keyring.sign(&claims.key, &bytes);
-        bytes.extend(signature.ok_or(Error::Unauthenticated("the key has been revoked"))?.as_bytes());
-        Ok(Token { token: format!("{PREFIX}{}", BASE64.encode(bytes)), reader: claims.reader, expires })
+        let standing = if visitor { Standing::Visitor } else { Standing::Reader };
+        let claims = Claims { key: caller.key.to_string(), reader, standing, expires };
+        Ok(Token { token: self.sign(Purpose::Token, &claims)?, reader: claims.reader, expires })
     }
 
     pub(crate) fn ensure_secret(&self) -> Result<()> {
@@ -79,20 +66,4 @@ impl Service {
             Ok(())
         })
     }
-}
-
-pub(super) fn verify(keyring: &Keyring, token: &str) -> Result<Caller> {
-    let signed = || {
-        let bytes = BASE64.decode(token.strip_prefix(PREFIX)?).ok()?;
-        let (message, signature) = bytes.split_last_chunk::<32>()?;
-        let claims: Claims = postcard::from_bytes(message).ok()?;
-        // Hashes compare in constant time.
-        (keyring.sign(&claims.key, message)? == *signature).then_some(claims)
-    };
-    let Claims { key, reader, visitor, expires } =
-        signed().ok_or(Error::Unauthenticated("the token is not valid, or its key has been revoked"))?;
-    if expires <= Timestamp::now() {
-        return Err(Error::Unauthenticated("the token has expired"));
-    }
-    Ok(Caller { role: Role::Reader { id: reader, visitor }, key: key.into() })
 }

@@ -1,0 +1,60 @@
+//! Signing in to the pages. The browser keeps signed claims, never the key, and the API refuses them.
+
+use newsvane_records::{Id, Timestamp};
+
+use super::signed::{Claims, Purpose, Standing};
+use super::{Caller, Role};
+use crate::{Error, Result, Service};
+
+const ADMIN_SECONDS: f64 = 30.0 * 86_400.0;
+/// The reader that an admin is, unless they name another.
+const OWNER: &str = "owner";
+
+/// Somebody who is signed in.
+#[derive(Clone, Debug)]
+pub struct Session {
+    /// Whose pages they see.
+    pub reader: Id,
+    /// Acts for that reader and no more, even if they signed in with an admin key.
+    pub caller: Caller,
+    /// Their further powers, if they did.
+    pub admin: Option<Caller>,
+}
+
+/// What a browser keeps in order to stay signed in.
+pub struct SessionCookie {
+    /// For [`Service::resume_session`].
+    pub value: String,
+    /// When it stops working. Revoking the key behind it ends it sooner.
+    pub expires: Timestamp,
+}
+
+impl Service {
+    /// Signs in with a reader's token, for as long as that lasts, or with an admin key as any `reader`.
+    pub fn open_session(&self, credential: &str, reader: Option<Id>) -> Result<SessionCookie> {
+        let caller = self.authenticate(credential)?;
+        let claims = match caller.role {
+            Role::Admin => Claims {
+                key: caller.key.into(),
+                reader: reader.map_or_else(|| OWNER.parse().map_err(Error::internal), Ok)?,
+                standing: Standing::Admin,
+                expires: Timestamp::now().plus_seconds(ADMIN_SECONDS),
+            },
+            Role::Reader { visitor: false, .. } => {
+                Purpose::Token.verify(&self.directory.read().keyring, credential)?
+            }
+            // Anybody can get a visitor's token, with the key that is in the publisher's pages.
+            _ => return Err(Error::Forbidden("signing in needs an admin key or a named reader's token")),
+        };
+        Ok(SessionCookie { value: self.sign(Purpose::Session, &claims)?, expires: claims.expires })
+    }
+
+    /// Recognises a session's cookie. It does no I/O.
+    pub fn resume_session(&self, cookie: &str) -> Result<Session> {
+        let claims = Purpose::Session.verify(&self.directory.read().keyring, cookie)?;
+        let caller = claims.caller();
+        let admin =
+            (claims.standing == Standing::Admin).then(|| Caller { role: Role::Admin, ..caller.clone() });
+        Ok(Session { reader: claims.reader, caller, admin })
+    }
+}

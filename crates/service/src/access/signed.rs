@@ -1,0 +1,78 @@
+//! Claims about a reader, signed so that nothing need be stored to check them.
+
+use base64::Engine;
+use newsvane_records::{Id, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use super::{BASE64, Caller, Keyring, Role};
+use crate::{Error, Result, Service};
+
+/// What signed text is for. The signature covers it, so that one kind cannot pass for another.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    Token,
+    Session,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Claims {
+    /// The id of the key that vouches for the rest.
+    pub key: String,
+    pub reader: Id,
+    pub standing: Standing,
+    pub expires: Timestamp,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Standing {
+    Reader,
+    Visitor,
+    Admin,
+}
+
+impl Claims {
+    /// A caller who can act for the reader, and do no more.
+    pub fn caller(&self) -> Caller {
+        let role = Role::Reader { id: self.reader.clone(), visitor: self.standing == Standing::Visitor };
+        Caller { role, key: self.key.as_str().into() }
+    }
+}
+
+impl Purpose {
+    pub fn prefix(self) -> &'static str {
+        match self {
+            Self::Token => "nv_reader_",
+            Self::Session => "nv_session_",
+        }
+    }
+
+    fn signature(self, keyring: &Keyring, key: &str, message: &[u8]) -> Option<blake3::Hash> {
+        keyring.sign(key, &[self.prefix().as_bytes(), message].concat())
+    }
+
+    pub fn verify(self, keyring: &Keyring, text: &str) -> Result<Claims> {
+        let signed = || {
+            let bytes = BASE64.decode(text.strip_prefix(self.prefix())?).ok()?;
+            let (message, signature) = bytes.split_last_chunk::<32>()?;
+            let claims: Claims = postcard::from_bytes(message).ok()?;
+            // Hashes compare in constant time.
+            (self.signature(keyring, &claims.key, message)? == *signature).then_some(claims)
+        };
+        let claims =
+            signed().ok_or(Error::Unauthenticated("the token is not valid, or its key has been revoked"))?;
+        if claims.expires <= Timestamp::now() {
+            return Err(Error::Unauthenticated("the token has expired"));
+        }
+        Ok(claims)
+    }
+}
+
+impl Service {
+    pub(super) fn sign(&self, purpose: Purpose, claims: &Claims) -> Result<String> {
+        self.ensure_secret()?;
+        let mut bytes = postcard::to_stdvec(claims).map_err(Error::internal)?;
+        let signature = purpose.signature(&self.directory.read().keyring, &claims.key, &bytes);
+        bytes.extend(signature.ok_or(Error::Unauthenticated("the key has been revoked"))?.as_bytes());
+        Ok(format!("{}{}", purpose.prefix(), BASE64.encode(bytes)))
+    }
+}
