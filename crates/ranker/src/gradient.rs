@@ -5,7 +5,7 @@ use crate::network::rectify;
 use crate::{Example, Network, Rng};
 
 /// The share of features that dropout leaves.
-const KEPT: f32 = 0.92;
+const KEPT: f32 = 0.96;
 
 /// A few examples carried forward through a network, with what the way back needs.
 pub(crate) struct Pass<'a> {

@@ -174,8 +174,10 @@ impl Refit {
         let examples: Vec<&Example> = self.examples.iter().map(Arc::as_ref).collect();
         let (older, newest) = examples.split_at(examples.len() - self.held_out);
         for _ in 0..self.steps {
-            let batch: [_; EXAMPLES_PER_STEP] =
-                std::array::from_fn(|_| older[self.rng.random_range(0..older.len())]);
+            // The later of two draws, because the newer an example is, the more it is like what comes next.
+            let batch: [_; EXAMPLES_PER_STEP] = std::array::from_fn(|_| {
+                older[self.rng.random_range(0..older.len()).max(self.rng.random_range(0..older.len()))]
+            });
             self.trainee.step(&batch, &mut self.rng);
         }
         let loss_of = |network: &Network| {

@@ -48,6 +48,13 @@ impl Decay {
         self.half_lives.map(|half_life| (half_life / std::f64::consts::LN_2) as f32)
     }
 
+    /// The scale whose half-life is just short of `seconds`, and how far that is toward the next, in logs.
+    pub fn scales_around(&self, seconds: f32) -> (usize, f32) {
+        let shorter = self.half_lives[1..5].partition_point(|&half_life| half_life < seconds.into());
+        let [from, to] = [shorter, shorter + 1].map(|scale| self.half_lives[scale] as f32);
+        (shorter, ((seconds.max(from) / from).ln() / (to / from).ln()).min(1.0))
+    }
+
     fn doublings(&self, seconds: f64) -> Scales {
         self.half_lives.map(|half_life| match (seconds / half_life) as f32 {
             ..-100.0 => 0.0,

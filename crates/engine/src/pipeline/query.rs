@@ -69,6 +69,11 @@ impl<'a> Query<'a> {
         self.taste.reader.visit(self.moment, self.engine.crowd.visit_gap()).count()
     }
 
+    /// The reader's last read before the visit that is going on.
+    pub fn previous_visit(&self) -> Option<Timestamp> {
+        self.taste.reader.trail().nth(self.reads_in_visit()).map(|read| read.time)
+    }
+
     /// An article's reads, faded to the present.
     pub fn reads(&self, slot: Slot) -> Scales {
         product(&self.engine.crowd.tallies.of(slot).reads, &self.fading)

@@ -9,7 +9,7 @@ const NEVER: f32 = 3e6;
 
 pub(super) const TRENDING: Group = Group {
     signal: Signal::Trending,
-    formula: &[0.0, 0.4, 0.6, 0.3, 0.3, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0],
+    formula: &[0.0, 0.4, 0.6, 0.3, 0.3, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0],
     fill: trending,
 };
 
@@ -22,6 +22,8 @@ pub(super) const CLICK_RATE: Group = Group {
 fn trending(query: &Query<'_>, columns: Columns<'_>) {
     let tallies = &query.engine.crowd.tallies;
     let is_in_visit = query.reads_in_visit() > 0;
+    let absence = query.previous_visit().map_or(NEVER, |time| query.since(time));
+    let (shorter, toward_longer) = tallies.decay.scales_around(0.7 * absence);
     let mean_lives = tallies.decay.mean_lives();
     columns.fill(|slot| {
         let (tally, reads) = (tallies.of(slot), query.reads(slot));
@@ -48,9 +50,13 @@ fn trending(query: &Query<'_>, columns: Columns<'_>) {
             projected(scale::DAY),
             tally.last_read.map_or(NEVER, |time| query.since(time)) / 240.0,
         ];
-        let mut features = [0.0; 15];
+        let mut features = [0.0; 17];
         features[..12].copy_from_slice(&counts.map(|count| log(8.0 * count)));
-        features[12..].copy_from_slice(&tally.promise);
+        features[12..15].copy_from_slice(&tally.promise);
+        features[15] = 3.0 * (openings[scale::HOUR] + 0.5) / (hour + 1.0);
+        // How much of its reading was done before the reader's previous visit, when they could have joined in.
+        let since_then = features[shorter] + toward_longer * (features[shorter + 1] - features[shorter]);
+        features[16] = 3.0 * (features[scale::WEEK] - since_then);
         features
     });
 }

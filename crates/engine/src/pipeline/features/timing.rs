@@ -18,7 +18,7 @@ pub(super) const OCCASION: Group = Group { signal: Signal::Occasion, formula: &[
 fn freshness(query: &Query<'_>, columns: Columns<'_>) {
     let reader = &query.taste.reader;
     let last = reader.trail().next();
-    let previous_visit = reader.trail().nth(query.reads_in_visit()).map(|read| read.time);
+    let previous_visit = query.previous_visit();
     let last_date = last.map(|read| query.catalogue[read.article].date);
     let usual_age = query.taste.habits().log_age / 8f32.ln();
     columns.fill(|slot| {
