@@ -17,7 +17,8 @@ fn find_postgres(path: &[PathBuf]) {
     let debian =
         fs::read_dir(DEBIAN).into_iter().flatten().flatten().map(|version| version.path().join("bin"));
     let has_server = |folder: &PathBuf| folder.join("initdb").exists() && folder.join("psql").exists();
-    let found = path.iter().cloned().find(has_server).or_else(|| debian.filter(has_server).max());
+    let found =
+        path.iter().find(|folder| has_server(folder)).cloned().or_else(|| debian.filter(has_server).max());
     declare("has_postgres", found.is_some());
     let folder = found.unwrap_or(DEBIAN.into());
     pass_on("POSTGRES_PROGRAMS", &folder, &folder.join("initdb"));

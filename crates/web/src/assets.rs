@@ -12,6 +12,8 @@ const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 /// Each asset's name, media type and text.
 const ASSETS: &[(&str, &str, &str)] = &[
+    ("console.css", CSS, include_str!("../assets/style/console.css")),
+    ("console.js", SCRIPT, include_str!("../assets/console.js")),
     ("icon.svg", "image/svg+xml", include_str!("../assets/icon.svg")),
     (
         "base.css",

@@ -8,6 +8,7 @@
 
 mod address;
 mod assets;
+mod console;
 mod cookies;
 mod failure;
 mod form;
@@ -42,6 +43,7 @@ pub fn router<S>(service: Arc<Service>, workers: usize) -> Router<S> {
     let app = App { service, workers: Arc::new(Semaphore::new(workers)) };
     Routes::new()
         .merge(pages::routes())
+        .merge(console::routes())
         .route_layer(from_fn_with_state(app.clone(), guard::surround))
         .merge(assets::routes())
         .layer(DefaultBodyLimit::disable())

@@ -2,6 +2,7 @@
 
 mod api;
 mod arguments;
+mod console;
 mod demo;
 mod evaluate;
 mod feeds;

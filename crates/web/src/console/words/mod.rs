@@ -1,0 +1,39 @@
+//! What the console says, in each language. Its templates know it as `t`.
+
+mod editing;
+mod measuring;
+mod ranking;
+
+use crate::language::{Language, phrases};
+use crate::visit::Visit;
+
+#[derive(Clone, Copy)]
+pub struct Words(pub Language);
+
+impl Words {
+    pub fn of(visit: &Visit) -> Self {
+        Self(visit.t.0)
+    }
+}
+
+phrases! {
+    for Words;
+    sections: "Console", "控制台";
+    traffic: "Traffic", "流量";
+    experiments: "A/B tests", "A/B 测试";
+    ranker: "Ranker", "排序模型";
+    lists: "Readers’ lists", "读者列表";
+    curation: "Pins and hiding", "置顶与隐藏";
+    feed_health: "Feed health", "订阅源状态";
+    in_utc: "Times are in UTC.", "时间均为 UTC。";
+    degraded:
+        "The database is not answering, or this server is far behind it. Lists and figures may be out of date.",
+        "数据库没有响应，或本服务器落后太多。列表和数据可能不是最新的。";
+    replaying: "The log is being replayed. These figures will change when that ends.", "正在重放日志，完成后这些数据会更新。";
+    working: "Working this out…", "正在计算…";
+    updating: "Newer figures are on their way.", "正在更新。";
+    as_of(time): "As of {time}.", "截至 {time}。";
+    previous: "Previous", "上一页";
+    next: "Next", "下一页";
+    page_of(page, pages): "Page {page} of {pages}", "第 {page} 页，共 {pages} 页";
+}
