@@ -82,11 +82,7 @@ impl Cluster {
         self.measure("events, 25 readers a batch of 100, all nodes", batches * visits, 100, 12, |k| {
             self.send(k, (0..100).map(|event| readers.start + k % batches * 25 + event / 4));
         });
-        let memory = self.each(|node| {
-            let status = fs::read_to_string(format!("/proc/{}/status", node.process_id())).unwrap();
-            let kilobytes = status.split_whitespace().skip_while(|&word| word != "VmRSS:").nth(1);
-            kilobytes.unwrap().parse::<u64>().unwrap() / 1024
-        });
+        let memory = self.each(|node| node.metric("resident_bytes") >> 20);
         let bytes = |table: &str| {
             self.sql(&format!(
                 "SELECT pg_total_relation_size('newsvane.{table}') / count(*) FROM newsvane.{table}"
