@@ -79,14 +79,14 @@ impl Load {
                 self.post("articles", &json!([article]))?;
             }
             let events = (0..BATCH).map(|k| {
-                let (reader, age) = (zipf(random, READERS), zipf(random, RECENT_ARTICLES) - 1);
+                let (reader, age) = (reader(random, batch), zipf(random, RECENT_ARTICLES) - 1);
                 let time = Timestamp::now().millis() - k as i64;
-                json!({"reader": format!("reader-{reader}"), "article": latest.saturating_sub(age), "time": time})
+                json!({"reader": reader, "article": latest.saturating_sub(age), "time": time})
             });
             let counts = self.post("events", &Value::from_iter(events))?;
             self.new_events.fetch_add(counts["new"].as_u64().context("no count came back")?, Relaxed);
             for _ in 0..self.args.lists {
-                self.post("recommend", &json!({"reader": format!("reader-{}", zipf(random, READERS))}))?;
+                self.post("recommend", &json!({"reader": reader(random, batch)}))?;
             }
         }
         Ok(())
@@ -117,6 +117,11 @@ impl Load {
     fn bearer(&self) -> String {
         format!("Bearer {}", self.args.key)
     }
+}
+
+/// The keenest reader keeps leaving and the rest move up, so histories do not lengthen as a run goes on.
+fn reader(random: &mut Random, batch: u64) -> String {
+    format!("reader-{}", batch / 10 + zipf(random, READERS))
 }
 
 /// A rank from 1 to about `most`, as likely as its inverse.
