@@ -41,6 +41,10 @@ pub struct Gate {
 #[derive(Clone)]
 pub struct Payload(pub Bytes);
 
+/// The address of a caller who has only a site key.
+#[derive(Clone, Copy)]
+pub struct Anonymous(pub IpAddr);
+
 pub async fn pass(app: App, request: Request, next: Next) -> Reply<Response> {
     let (mut head, mut body) = request.into_parts();
     let peer = head.extensions.get::<Peer>().copied();
@@ -50,6 +54,9 @@ pub async fn pass(app: App, request: Request, next: Next) -> Reply<Response> {
         Reply::Ok((caller, room.read(&mut body).await?))
     };
     let (caller, (payload, _reserved)) = admitted.await.inspect_err(|_| discard(body))?;
+    if let (Role::Site, Some(Peer(peer))) = (&caller.role, peer) {
+        head.extensions.insert(Anonymous(client_address(peer, &head.headers, &app.gate.proxies)));
+    }
     head.extensions.insert(caller);
     head.extensions.insert(payload);
     let mut response = next.run(Request::from_parts(head, Body::empty())).await;

@@ -10,6 +10,7 @@ mod listen;
 mod metrics;
 mod openapi;
 mod problem;
+mod repeats;
 mod routes;
 mod settings;
 mod throttle;

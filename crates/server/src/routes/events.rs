@@ -1,5 +1,7 @@
-use axum::Json;
+use std::sync::Arc;
+
 use axum::http::StatusCode;
+use axum::{Extension, Json};
 use newsvane_records::{Id, Kind};
 use newsvane_service::{EventCounts, NewEvent};
 use serde::Deserialize;
@@ -9,7 +11,7 @@ use utoipa_axum::routes;
 use super::Routes;
 use crate::app::App;
 use crate::extract::{PathReader, Query, Who};
-use crate::gate::Payload;
+use crate::gate::{Anonymous, Payload};
 use crate::problem::Reply;
 
 pub fn routes() -> Routes {
@@ -22,9 +24,19 @@ pub fn routes() -> Routes {
 /// A site key can send only events with no reader, and a reader token only that reader's.
 #[utoipa::path(post, path = "/v1/events", tag = "events", request_body = Vec<NewEvent>,
     responses((status = OK, description = "Stored", body = EventCounts)))]
-async fn add_events(app: App, Who(caller): Who, body: Payload) -> Reply<Json<EventCounts>> {
+async fn add_events(
+    app: App,
+    Who(caller): Who,
+    from: Option<Extension<Anonymous>>,
+    body: Payload,
+) -> Reply<Json<EventCounts>> {
+    let shared = Arc::clone(&app);
     app.blocking(move |service| {
-        let events = body.parse_batch(|count| service.limits().admit_events(&caller, count))?;
+        let mut events = body.parse_batch(|count| service.limits().admit_events(&caller, count))?;
+        if let Some(Extension(Anonymous(address))) = from {
+            let now = service.now();
+            events.iter_mut().for_each(|event| shared.repeats.fold(address, event, now));
+        }
         Ok(Json(service.add_events(&caller, events)?))
     })
     .await

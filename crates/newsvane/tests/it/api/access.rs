@@ -88,6 +88,25 @@ fn a_site_key_can_only_act_anonymously_and_a_monitor_key_only_watch() {
 }
 
 #[test]
+fn one_address_repeating_an_anonymous_read_counts_once() {
+    let site = Site::new();
+    let server = site.serve();
+    let (page, _) = key(&server, "site");
+    let reads = |from: &str, article| {
+        json!([1.0, 2.0, 3.0].map(
+            |hours| json!({"article": article, "time": hours_ago(hours), "list": format!("{from}-{hours}")})
+        ))
+    };
+    let new = |from, article| {
+        page.with_header("x-forwarded-for", from).ok("POST /v1/events", reads(from, article))["new"].clone()
+    };
+    assert_eq!(
+        [new("192.0.2.1", "a"), new("192.0.2.1", "a"), new("192.0.2.1", "b"), new("192.0.2.2", "a")],
+        [1, 0, 1, 1]
+    );
+}
+
+#[test]
 fn a_token_acts_for_one_reader_only() {
     let site = Site::new();
     let server = stocked(&site);
