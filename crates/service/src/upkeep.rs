@@ -36,8 +36,11 @@ impl Upkeep {
         let (stop_following, _) = spawn(service, vec![task("following", follow, FOLLOW_EVERY, now)]);
         let (stop_retaining, _) = spawn(service, vec![task("retention", retain, RETAIN_EVERY, now)]);
         let (stop_polling, _) = spawn(service, vec![task("feeds", Service::poll_due_feeds, POLL_EVERY, now)]);
-        let (stop_digesting, _) =
-            spawn(service, vec![task("digests", Service::work_out_digests, DIGEST_EVERY, now)]);
+        // Apart, as a report on a busy site takes many seconds.
+        let (stop_reporting, _) =
+            spawn(service, vec![task("reports", Service::work_out_reports, DIGEST_EVERY, now)]);
+        let (stop_sampling, _) =
+            spawn(service, vec![task("signals", Service::work_out_signals, DIGEST_EVERY, now)]);
         // On one thread, so that no snapshot is taken between the start of a fit and its result.
         let modelling = vec![
             task("fitting", fit, FIT_EVERY, now),
@@ -46,7 +49,14 @@ impl Upkeep {
         let (stop_modelling, modelling_ended) = spawn(service, modelling);
         Self {
             service: service.clone(),
-            stops: vec![stop_following, stop_retaining, stop_polling, stop_digesting, stop_modelling],
+            stops: vec![
+                stop_following,
+                stop_retaining,
+                stop_polling,
+                stop_reporting,
+                stop_sampling,
+                stop_modelling,
+            ],
             modelling_ended,
         }
     }

@@ -47,9 +47,11 @@ impl Service {
         Ok(self.main.memory.engine.read().rankers())
     }
 
-    /// Works out the digests that have been asked for.
-    pub(crate) fn work_out_digests(&self) -> Result<()> {
-        let signals = self.insights.signals.work_out(|()| self.sample_signals());
-        self.insights.reports.work_out(|name| self.experiment_report(name)).and(signals)
+    pub(crate) fn work_out_signals(&self) -> Result<()> {
+        self.insights.signals.work_out(|()| self.sample_signals())
+    }
+
+    pub(crate) fn work_out_reports(&self) -> Result<()> {
+        self.insights.reports.work_out(|name| self.experiment_report(name))
     }
 }

@@ -85,6 +85,7 @@ phrases! {
     contributions_help:
         "The bars show what each signal added to an item’s lead over the average candidate, in log-odds. Pins and variety also affect the order.",
         "条形表示各信号让该文章比候选平均水平高出或低出多少（对数几率）。置顶和多样性规则也会影响顺序。";
+    untitled: "(No title)", "（无标题）";
     score(score): "Score {score}", "得分 {score}";
     folded(count): "Copies folded: {count}", "已合并 {count} 篇重复报道";
     more_signals(count): "{count} more", "其余 {count} 项";
