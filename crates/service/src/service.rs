@@ -11,6 +11,7 @@ use crate::experiments::check_name;
 use crate::freshness::Freshness;
 use crate::insight::Insights;
 use crate::replica::{Progress, Replica};
+use crate::search::Search;
 use crate::status::Counters;
 use crate::{Clock, Error, Limits, Result, Settings};
 
@@ -27,6 +28,7 @@ pub struct Service {
     pub(crate) counters: Counters,
     pub(crate) freshness: Freshness,
     pub(crate) insights: Insights,
+    pub(crate) search: Search,
     loaded: OnceLock<()>,
 }
 
@@ -50,6 +52,7 @@ impl Service {
             counters,
             freshness,
             insights,
+            search: Search::default(),
             loaded,
         };
         service.refresh_directory()?;

@@ -13,6 +13,7 @@ use crate::{Error, Result, Service};
 const FOLLOW_EVERY: Duration = Duration::from_millis(200);
 const FIT_EVERY: Duration = Duration::from_secs(1);
 const DIGEST_EVERY: Duration = Duration::from_millis(250);
+const INDEX_EVERY: Duration = Duration::from_secs(1);
 const POLL_EVERY: Duration = Duration::from_secs(3);
 const RETAIN_EVERY: Duration = Duration::from_secs(3600);
 /// How long stopping waits for a fit or a replay, before it goes without a last snapshot.
@@ -41,6 +42,7 @@ impl Upkeep {
             spawn(service, vec![task("reports", Service::work_out_reports, DIGEST_EVERY, now)]);
         let (stop_sampling, _) =
             spawn(service, vec![task("signals", Service::work_out_signals, DIGEST_EVERY, now)]);
+        let (stop_indexing, _) = spawn(service, vec![task("search", Service::tend_search, INDEX_EVERY, now)]);
         // On one thread, so that no snapshot is taken between the start of a fit and its result.
         let modelling = vec![
             task("fitting", fit, FIT_EVERY, now),
@@ -55,6 +57,7 @@ impl Upkeep {
                 stop_polling,
                 stop_reporting,
                 stop_sampling,
+                stop_indexing,
                 stop_modelling,
             ],
             modelling_ended,

@@ -16,9 +16,13 @@ pub(crate) fn is_han(character: char) -> bool {
     matches!(character, '\u{3400}'..='\u{4dbf}' | '\u{4e00}'..='\u{9fff}' | '\u{20000}'..='\u{323af}')
 }
 
+pub(crate) fn simplify(run: &str) -> String {
+    SIMPLIFIER.convert(run)
+}
+
 /// Segments a run of Han characters. Traditional and simplified spellings give the same terms.
 pub(crate) fn segment(run: &str, emit: &mut impl FnMut(Word<'_>)) {
-    let simplified = SIMPLIFIER.convert(run);
+    let simplified = simplify(run);
     // Where conversion keeps every offset, a word can be shown as its author wrote it.
     let same_offsets = run.chars().map(char::len_utf8).eq(simplified.chars().map(char::len_utf8));
     let written = if same_offsets { run } else { &simplified };

@@ -7,12 +7,14 @@ mod analyzer;
 mod bag;
 mod chinese;
 mod language;
+mod search;
 mod term;
 mod vector;
 mod vocabulary;
 
 pub use analyzer::{Analyzer, Word};
 pub use bag::{Bag, Counts};
+pub use search::search_terms;
 pub use term::Term;
 pub use vector::Vector;
 pub use vocabulary::Vocabulary;

@@ -1,7 +1,17 @@
 //! Addresses within the app.
 
+use axum::http::HeaderMap;
+use axum::http::header::HOST;
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
+
+use crate::cookies::is_https;
+
+/// The scheme and host by which the client reached us, for addresses that are used outside the app.
+pub fn site(request: &HeaderMap) -> String {
+    let host = request.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
+    format!("{}://{host}", if is_https(request) { "https" } else { "http" })
+}
 
 /// A path with a query, of which the empty values are left out.
 pub fn with_query(path: &str, pairs: &[(&str, &str)]) -> String {

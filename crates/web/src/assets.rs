@@ -20,6 +20,12 @@ const ASSETS: &[(&str, &str, &str)] = &[
         CSS,
         concat!(include_str!("../assets/style/base.css"), include_str!("../assets/style/frame.css")),
     ),
+    (
+        "reader.css",
+        CSS,
+        concat!(include_str!("../assets/style/stories.css"), include_str!("../assets/style/reader.css")),
+    ),
+    ("stories.js", SCRIPT, include_str!("../assets/stories.js")),
     ("keys.js", SCRIPT, include_str!("../assets/keys.js")),
 ];
 

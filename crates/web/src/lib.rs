@@ -4,8 +4,6 @@
 //! ours), does its work on a blocking thread with `Visit::run`, and returns a `Page`. `guard` puts the page
 //! in the layout and adds the security headers. Pages only present: the rules are the service's.
 
-#![expect(dead_code, reason = "no page uses the whole frame yet")]
-
 mod address;
 mod assets;
 mod console;
@@ -16,6 +14,7 @@ mod guard;
 mod language;
 mod layout;
 mod pages;
+mod story;
 mod visit;
 mod words;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use newsvane_records::Id;
-use newsvane_service::{Caller, Service, Session};
+use newsvane_service::{Caller, List, ListRequest, Service, Session};
 
 use crate::App;
 use crate::cookies::Cookie;
@@ -42,6 +42,11 @@ impl Visit {
     /// The caller who may do everything, if an admin key signed in.
     pub fn admin(&self) -> Reply<&Caller> {
         self.admin.as_ref().ok_or(Failure::Forbidden)
+    }
+
+    /// A list for this reader.
+    pub fn recommend(&self, request: ListRequest) -> Reply<List> {
+        Ok(self.service.answer(self.service.recommend(&self.caller, request)?)?)
     }
 
     /// Does a page's work, which may wait for the store.

@@ -47,7 +47,7 @@ pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     let upkeep = Upkeep::start(&service);
     server.serve_until_signal(|| {
         tracing::info!(%address, "ready");
-        println!("Serving on http://{address}, with the API's reference at /docs");
+        println!("Serving on http://{address}, with the reader at / and the API's reference at /docs");
     })?;
     upkeep.finish();
     Ok(())

@@ -53,6 +53,14 @@ impl Caller {
         }
     }
 
+    /// The reader whom the caller is. Visitors are refused, as anybody can become one.
+    pub(crate) fn own_reader(&self) -> Result<&Id> {
+        match &self.role {
+            Role::Reader { id, visitor: false } => Ok(id),
+            _ => Err(Error::Forbidden("this needs a reader who has signed in")),
+        }
+    }
+
     /// The reader that a list or an event is for: the one named, if that is allowed, or else the token's own.
     pub(crate) fn reader(&self, named: Option<Id>) -> Result<Option<Id>> {
         match (named, &self.role) {

@@ -1,6 +1,7 @@
 //! Who is calling, and what they may do.
 
 mod caller;
+mod feed_secret;
 mod keys;
 mod sessions;
 mod signed;
@@ -10,6 +11,7 @@ use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 
 pub use self::caller::{Caller, Role};
+pub(crate) use self::feed_secret::FeedGrant;
 pub use self::keys::{Key, KeyRequest, NewKey, Scope};
 pub(crate) use self::keys::{Keyring, StoredKey};
 pub use self::sessions::{Session, SessionCookie};

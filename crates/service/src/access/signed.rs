@@ -12,6 +12,7 @@ use crate::{Error, Result, Service};
 pub(super) enum Purpose {
     Token,
     Session,
+    Feed,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,6 +44,7 @@ impl Purpose {
         match self {
             Self::Token => "nv_reader_",
             Self::Session => "nv_session_",
+            Self::Feed => "nv_feed_",
         }
     }
 

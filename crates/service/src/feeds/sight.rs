@@ -87,6 +87,21 @@ impl Service {
         reader: Option<Id>,
         ids: &[&Id],
     ) -> Result<Vec<DatedArticle>> {
+        let mut shown = self.visible_articles(caller, reader, ids)?;
+        // Publishers and logs can send markup too, and that is stored as it came.
+        for html in shown.iter_mut().filter_map(|dated| dated.article.body_html.as_mut()) {
+            *html = sanitise(html, None);
+        }
+        Ok(shown)
+    }
+
+    /// The same, but `body_html` is not safe.
+    pub(crate) fn visible_articles(
+        &self,
+        caller: &Caller,
+        reader: Option<Id>,
+        ids: &[&Id],
+    ) -> Result<Vec<DatedArticle>> {
         let (reader, view, now) = (caller.reader(reader)?, self.store.read()?, self.now());
         let feeds = self.main.sight.fetch(&view, reader.as_ref())?;
         let mut shown = Vec::new();
@@ -96,10 +111,7 @@ impl Service {
             let curation: Curation = view.choice(kinds::CURATION, &article.id)?.unwrap_or_default();
             if is_out && !curation.hidden && feeds.admits(&article) {
                 let seen = feeds.as_seen(&Arc::new(article));
-                let mut article = Arc::unwrap_or_clone(seen);
-                // Publishers and logs can send markup too, and that is stored as it came.
-                article.body_html = article.body_html.map(|html| sanitise(&html, None));
-                shown.push(DatedArticle { article, first_seen });
+                shown.push(DatedArticle { article: Arc::unwrap_or_clone(seen), first_seen });
             }
         }
         Ok(shown)

@@ -2,6 +2,7 @@
 
 mod interests;
 pub(crate) mod preferences;
+mod shelves;
 
 use std::collections::BTreeMap;
 
@@ -11,6 +12,7 @@ use utoipa::ToSchema;
 
 pub use self::interests::{Interest, Profile, Window};
 pub use self::preferences::PreferenceChanges;
+pub use self::shelves::Shelf;
 use crate::feeds::subscriptions;
 use crate::{Caller, Error, Result, Role, Service};
 

@@ -4,7 +4,7 @@ use newsvane_records::{Id, Preferences, Timestamp};
 use newsvane_store::Writer;
 use serde::de::DeserializeOwned;
 
-use crate::access::StoredKey;
+use crate::access::{FeedGrant, StoredKey};
 use crate::feeds::subscriptions;
 use crate::{Error, Experiment, Result, curation, experiments, kinds};
 
@@ -13,6 +13,8 @@ pub fn check(state: &State) -> Result<()> {
     key_as_id(state)?;
     match state.kind.as_str() {
         kinds::PREFERENCES => parsed::<Preferences>(state).map(drop),
+        kinds::SAVED => drop(parsed::<Vec<Id>>(state)?),
+        kinds::ATOM => drop(parsed::<FeedGrant>(state)?),
         kinds::CURATION => curation::check(&parsed(state)?),
         kinds::FEEDS | kinds::SITE_FEEDS => parsed::<Vec<Subscription>>(state).map(drop),
         kinds::KEY => parsed::<StoredKey>(state).map(drop),

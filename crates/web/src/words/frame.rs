@@ -38,5 +38,5 @@ phrases! {
     failed_missing: "There is no such page or article", "没有找到该页面或文章";
     failed_busy: "The server cannot answer just now. Try again shortly.", "服务器暂时无法响应，请稍后重试。";
     failed_internal: "The server failed. Its log has the cause.", "服务器出错了，原因见日志。";
-    to_front_page: "To the front page", "返回首页";
+    front_page_link: "To the front page", "返回首页";
 }

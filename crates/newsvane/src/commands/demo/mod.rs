@@ -52,7 +52,9 @@ pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     let address = server.address();
     let _upkeep = Upkeep::start(&service);
     Ok(server.serve_until_signal(|| {
-        println!("\nAsk for the list yourself, or use the same key at http://{address}/docs:\n");
+        println!("\nOpen your front page, read a story or two, and watch it change:\n");
+        println!("  http://{address}/sign-in?key={key}&reader={READER}");
+        println!("\nOr ask for the list yourself, or use the same key at http://{address}/docs:\n");
         println!("  curl http://{address}/v1/recommend -H 'Authorization: Bearer {key}' \\");
         println!("    -d '{{\"reader\": \"{READER}\", \"count\": 3}}'\n");
         println!("Serving on http://{address} until Ctrl-C, which deletes the demo's data");

@@ -1,0 +1,73 @@
+//! A reader's own lists of articles: what they did with which, and what they saved for later.
+
+use foldhash::HashSet;
+use newsvane_records::{DatedArticle, Id, Kind};
+use newsvane_store::View;
+
+use crate::error::at_most;
+use crate::{Caller, Error, Result, Service, kinds};
+
+const PAGE: usize = 20;
+const MOST_SAVED: usize = 2000;
+
+/// One page of stored articles, without their markup.
+#[derive(Clone, Debug, Default)]
+pub struct Shelf {
+    /// Only those that the caller may be shown now.
+    pub articles: Vec<DatedArticle>,
+    /// Where the next page starts, if there is one.
+    pub next: Option<usize>,
+}
+
+impl Service {
+    /// The articles with which the caller's reader has done this, the latest first.
+    pub fn history(&self, caller: &Caller, kind: Kind, from: usize) -> Result<Shelf> {
+        let (events, mut met) = (self.store.read()?.history(caller.own_reader()?)?, HashSet::default());
+        let ids = events.into_iter().rev().filter(|event| event.kind == kind).map(|event| event.article);
+        self.shelf(caller, &Vec::from_iter(ids.filter(|id| met.insert(id.clone()))), from)
+    }
+
+    /// The ids of the articles that the caller's reader has saved, the latest first.
+    pub fn saved_ids(&self, caller: &Caller) -> Result<Vec<Id>> {
+        stored(&self.store.read()?, caller.own_reader()?)
+    }
+
+    /// The articles that the caller's reader has saved, the latest first.
+    pub fn saved(&self, caller: &Caller, from: usize) -> Result<Shelf> {
+        self.shelf(caller, &self.saved_ids(caller)?, from)
+    }
+
+    /// Saves an article for the caller's reader, or stops keeping it. Nothing is learnt from either.
+    pub fn set_saved(&self, caller: &Caller, article: &Id, is_saved: bool) -> Result<()> {
+        let reader = caller.own_reader()?;
+        if is_saved && self.visible_articles(caller, None, &[article])?.is_empty() {
+            return Err(Error::NotFound("article"));
+        }
+        self.write(|writer| {
+            let mut ids = stored(writer, reader)?;
+            ids.retain(|id| id != article);
+            ids.splice(..0, is_saved.then(|| article.clone()));
+            at_most(MOST_SAVED, "saved articles", ids.len(), None)?;
+            Ok(writer.set_reader_choice(reader, kinds::SAVED, (!ids.is_empty()).then_some(&ids))?)
+        })
+    }
+
+    /// A page of those of `ids` that the caller may see. Whether there is a next one tells nothing of the rest.
+    pub(crate) fn shelf(&self, caller: &Caller, ids: &[Id], from: usize) -> Result<Shelf> {
+        let mut articles = Vec::new();
+        for batch in ids.get(from..).unwrap_or_default().chunks(PAGE + 1) {
+            for mut dated in self.visible_articles(caller, None, &Vec::from_iter(batch))? {
+                if articles.len() == PAGE {
+                    return Ok(Shelf { articles, next: ids.iter().position(|id| *id == dated.article.id) });
+                }
+                dated.article.body_html = None;
+                articles.push(dated);
+            }
+        }
+        Ok(Shelf { articles, next: None })
+    }
+}
+
+fn stored(view: &View, reader: &Id) -> Result<Vec<Id>> {
+    Ok(view.reader_choice(reader, kinds::SAVED)?.unwrap_or_default())
+}

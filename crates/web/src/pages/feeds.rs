@@ -1,0 +1,99 @@
+//! A reader's subscriptions.
+
+use askama::Template;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use newsvane_records::Timestamp;
+use newsvane_service::{Error, FollowedFeed};
+use serde::Deserialize;
+
+use crate::address::{Back, see};
+use crate::failure::Reply;
+use crate::form::{Posted, Query};
+use crate::layout::Page;
+use crate::visit::Visit;
+use crate::words::Words;
+
+/// What the last change came to.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Outcome {
+    imported: Option<usize>,
+    skipped: usize,
+    #[serde(skip)]
+    problem: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Change {
+    action: Action,
+    address: String,
+    title: Option<String>,
+    folder: Option<String>,
+    #[serde(default)]
+    back: Back,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    Add,
+    File,
+    Refresh,
+    Remove,
+}
+
+/// The forms that add one feed or a file of them.
+#[derive(Template)]
+#[template(path = "add_feeds.html")]
+pub struct AddForms<'a> {
+    pub t: Words,
+    pub visit: &'a Visit,
+    pub address: &'a str,
+    pub back: &'a str,
+}
+
+#[derive(Template)]
+#[template(path = "feeds.html")]
+struct View<'a> {
+    t: Words,
+    visit: &'a Visit,
+    now: Timestamp,
+    outcome: Outcome,
+    add: AddForms<'a>,
+    folders: Vec<&'a [FollowedFeed]>,
+}
+
+pub async fn show(visit: Visit, Query(outcome): Query<Outcome>) -> Reply {
+    visit.run(|visit| page(visit, outcome, "", "/feeds")).await
+}
+
+pub async fn change(Posted(visit, change): Posted<Change>) -> Reply<Response> {
+    visit.run(move |visit| apply(visit, &change)).await
+}
+
+fn apply(visit: &Visit, Change { action, address, title, folder, back }: &Change) -> Reply<Response> {
+    let (service, caller, reader) = (&visit.service, &visit.caller, Some(&visit.reader));
+    let done = match action {
+        Action::Add => service.subscribe(caller, reader, address.trim(), folder.as_deref()).map(drop),
+        Action::File => service.file_feed(caller, reader, address, title.as_deref(), folder.as_deref()),
+        Action::Refresh => service.refresh_feeds(caller, reader, Some(address)).map(drop),
+        Action::Remove => service.unsubscribe(caller, reader, address),
+    };
+    done.map_or_else(|error| refusal(visit, error, address, back), |()| Ok(see(&back.0)))
+}
+
+/// The page again, saying what was wrong and keeping what was typed.
+pub fn refusal(visit: &Visit, error: Error, address: &str, back: &Back) -> Reply<Response> {
+    let (Error::Invalid(fault) | Error::TooLarge(fault)) = error else { return Err(error.into()) };
+    let outcome = Outcome { problem: Some(fault.message), ..Outcome::default() };
+    Ok((StatusCode::BAD_REQUEST, page(visit, outcome, address, &back.0)?).into_response())
+}
+
+fn page(visit: &Visit, outcome: Outcome, address: &str, back: &str) -> Reply {
+    let (t, feeds) = (visit.t, visit.service.feeds(&visit.caller, Some(&visit.reader))?);
+    let folders = feeds.chunk_by(|a, b| a.subscription.folder == b.subscription.folder).collect();
+    let view =
+        View { t, visit, now: Timestamp::now(), outcome, add: AddForms { t, visit, address, back }, folders };
+    Ok(Page::new(t.feeds(), &view)?.for_reader())
+}

@@ -1,0 +1,64 @@
+//! What a reader does with a story, and what they had on screen.
+
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use newsvane_records::{Id, Kind};
+use newsvane_service::NewEvent;
+use serde::Deserialize;
+
+use crate::address::{Back, see};
+use crate::failure::{Failure, Reply};
+use crate::form::Posted;
+use crate::visit::Visit;
+
+#[derive(Deserialize)]
+pub struct Reaction {
+    article: Id,
+    /// `save` or a kind of event, with `un` before it to take that back.
+    action: String,
+    list: Option<String>,
+    placement: Option<String>,
+    /// The script sends none, as it stays on its page.
+    back: Option<Back>,
+}
+
+#[derive(Deserialize)]
+pub struct Shown {
+    article: Vec<Id>,
+    list: Option<String>,
+    placement: Option<String>,
+}
+
+pub async fn react(Posted(visit, reaction): Posted<Reaction>) -> Reply<Response> {
+    let reply = reaction.back.as_ref().map_or(StatusCode::NO_CONTENT.into_response(), |back| see(&back.0));
+    visit.run(|visit| apply(visit, reaction)).await?;
+    Ok(reply)
+}
+
+pub async fn shown(Posted(visit, shown): Posted<Shown>) -> Reply<StatusCode> {
+    visit.run(|visit| record(visit, Kind::Shown, shown)).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+fn apply(visit: &Visit, Reaction { article, action, list, placement, .. }: Reaction) -> Reply<()> {
+    let (name, is_undone) = action.strip_prefix("un").map_or((&*action, false), |name| (name, true));
+    if name == "save" {
+        return Ok(visit.service.set_saved(&visit.caller, &article, !is_undone)?);
+    }
+    let kind = name.parse().map_err(Failure::input)?;
+    if is_undone {
+        Ok(visit.service.retract_events(&visit.reader, &article, kind)?)
+    } else {
+        record(visit, kind, Shown { article: vec![article], list, placement })
+    }
+}
+
+fn record(visit: &Visit, kind: Kind, Shown { article, list, placement }: Shown) -> Reply<()> {
+    let given = |text: Option<String>| text.filter(|text| !text.is_empty());
+    let list: Option<Id> = given(list).map(|list| list.parse()).transpose().map_err(Failure::input)?;
+    let placement = given(placement).map(Into::into);
+    let event =
+        |id| NewEvent { list: list.clone(), placement: placement.clone(), ..NewEvent::new(None, id, kind) };
+    visit.service.add_events(&visit.caller, article.into_iter().map(event).collect())?;
+    Ok(())
+}

@@ -1,0 +1,51 @@
+//! The first run: add sources, then choose topics.
+
+use askama::Template;
+use newsvane_service::{ListRequest, Method, Topic};
+
+use super::feeds::AddForms;
+use super::preferences::BETWEEN_WORDS;
+use super::topics::{further_words, name};
+use crate::failure::Reply;
+use crate::layout::Page;
+use crate::visit::Visit;
+use crate::words::Words;
+
+const TOPICS: usize = 18;
+
+#[derive(Template)]
+#[template(path = "welcome.html")]
+struct View<'a> {
+    t: Words,
+    visit: &'a Visit,
+    add: AddForms<'a>,
+    feeds: usize,
+    has_news: bool,
+    topics: Vec<Topic>,
+}
+
+pub async fn show(visit: Visit) -> Reply {
+    visit.run(page).await
+}
+
+fn page(visit: &Visit) -> Reply {
+    let Visit { service, caller, reader, .. } = visit;
+    let newest = visit.recommend(ListRequest {
+        method: Some(Method::Newest),
+        count: Some(1),
+        ..Default::default()
+    })?;
+    let topics = service.topics(caller)?.topics.into_iter();
+    let view = View {
+        t: visit.t,
+        visit,
+        add: AddForms { t: visit.t, visit, address: "", back: "/welcome" },
+        feeds: service.feeds(caller, Some(reader))?.len(),
+        has_news: !newest.items.is_empty(),
+        topics: topics
+            .filter(|topic| !topic.words.is_empty() && !topic.items.is_empty())
+            .take(TOPICS)
+            .collect(),
+    };
+    Ok(Page::new(visit.t.welcome(), &view)?.for_reader())
+}

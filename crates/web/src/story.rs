@@ -1,0 +1,179 @@
+//! An article as it stands in a list.
+
+use std::collections::HashSet;
+
+use askama::Template;
+use newsvane_engine::{Item, Reason};
+use newsvane_records::{Article, Id, Kind, Timestamp};
+use newsvane_service::{List, Shelf};
+
+use crate::address::with_query;
+use crate::failure::Reply;
+use crate::language::Language;
+use crate::layout::Page;
+use crate::visit::Visit;
+use crate::words::Words;
+
+const SUMMARY_CHARACTERS: usize = 260;
+
+#[derive(Template)]
+#[template(path = "story.html")]
+pub struct Story<'a> {
+    visit: &'a Visit,
+    t: Words,
+    pub id: Id,
+    pub title: String,
+    pub address: String,
+    pub language: String,
+    pub image: Option<String>,
+    summary: String,
+    source: Option<String>,
+    category: Option<String>,
+    date: Option<Timestamp>,
+    reason: Option<String>,
+    /// The same story from other sources: a name and an address.
+    folded: Vec<(String, String)>,
+    origin: Origin,
+    is_saved: bool,
+    /// In the reader's history, what they did with it, which they may take back.
+    pub done: Option<Kind>,
+}
+
+/// The list that a story is in and the box on the page, which go with its events. Either may be empty.
+#[derive(Clone, Default, serde::Deserialize)]
+#[serde(default)]
+pub struct Origin {
+    pub list: String,
+    pub placement: String,
+}
+
+/// Where a story is from, and when.
+#[derive(Template)]
+#[template(path = "byline.html")]
+pub struct Byline<'a>(&'a Story<'a>);
+
+/// A story's buttons.
+#[derive(Template)]
+#[template(path = "actions.html")]
+pub struct Actions<'a>(&'a Story<'a>);
+
+/// Makes the stories of one page.
+pub struct Desk<'a> {
+    visit: &'a Visit,
+    saved: HashSet<Id>,
+}
+
+impl<'a> Desk<'a> {
+    pub fn new(visit: &'a Visit) -> Reply<Self> {
+        let saved = match visit.service.saved_ids(&visit.caller) {
+            // Lists outlast the database, and so should their pages.
+            Err(error) if error.is_outage() => Vec::new(),
+            saved => saved?,
+        };
+        Ok(Self { visit, saved: saved.into_iter().collect() })
+    }
+
+    /// A list of the engine's. Its stories are reported as shown once they have been on screen.
+    pub fn list(&self, list: &List, placement: &str) -> Vec<Story<'a>> {
+        let origin = Origin { list: list.list.clone(), placement: placement.into() };
+        self.items(&list.items, &origin)
+    }
+
+    pub fn list_with_reasons(&self, list: &List, placement: &str) -> Vec<Story<'a>> {
+        let items = list.items.iter().filter(|item| item.article.is_some());
+        let explained = |(story, item): (Story<'a>, &Item)| Story {
+            reason: Some(sentence(&item.reason, self.visit.t.0)),
+            ..story
+        };
+        self.list(list, placement).into_iter().zip(items).map(explained).collect()
+    }
+
+    pub fn items(&self, items: &[Item], origin: &Origin) -> Vec<Story<'a>> {
+        let story = |item: &Item| {
+            let folded = item.duplicates.iter().map(|other| {
+                (other.source.clone().unwrap_or_else(|| title(other)), address(&other.id, origin))
+            });
+            Some(Story { folded: folded.collect(), ..self.story(item.article.as_ref()?, item.date, origin) })
+        };
+        items.iter().filter_map(story).collect()
+    }
+
+    pub fn shelf(&self, shelf: &Shelf) -> Vec<Story<'a>> {
+        let origin = Origin::default();
+        shelf.articles.iter().map(|dated| self.story(&dated.article, Some(dated.date()), &origin)).collect()
+    }
+
+    pub fn story(&self, article: &Article, date: Option<Timestamp>, origin: &Origin) -> Story<'a> {
+        Story {
+            visit: self.visit,
+            t: self.visit.t,
+            id: article.id.clone(),
+            title: title(article),
+            address: address(&article.id, origin),
+            language: article.language.clone().unwrap_or_default(),
+            image: on_the_web(&article.image).map(Into::into),
+            summary: excerpt(article),
+            source: article.source.clone(),
+            category: article.categories.first().cloned(),
+            date,
+            reason: None,
+            folded: Vec::new(),
+            origin: origin.clone(),
+            is_saved: self.saved.contains(&article.id),
+            done: None,
+        }
+    }
+}
+
+impl Story<'_> {
+    pub fn byline(&self) -> Byline<'_> {
+        Byline(self)
+    }
+
+    pub fn actions(&self) -> Actions<'_> {
+        Actions(self)
+    }
+}
+
+impl Page {
+    /// Adds what the reader's own pages need.
+    pub fn for_reader(self) -> Self {
+        self.with("reader.css").with("stories.js")
+    }
+}
+
+pub fn address(article: &Id, Origin { list, placement }: &Origin) -> String {
+    with_query("/article", &[("id", article.as_str()), ("list", list), ("placement", placement)])
+}
+
+pub fn title(article: &Article) -> String {
+    article.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or(&article.id).into()
+}
+
+/// An article's links are stored as they were sent, and `javascript:` is a link too.
+pub fn on_the_web(address: &Option<String>) -> Option<&str> {
+    let address = address.as_deref()?;
+    let (scheme, _) = address.split_once("://")?;
+    ["http", "https"].iter().any(|known| scheme.eq_ignore_ascii_case(known)).then_some(address)
+}
+
+pub fn sentence(reason: &Reason, language: Language) -> String {
+    match language {
+        Language::Chinese => reason.in_chinese(),
+        Language::English => {
+            let mut text = reason.to_string();
+            if let Some(first) = text.get_mut(..1) {
+                first.make_ascii_uppercase();
+            }
+            text
+        }
+    }
+}
+
+fn excerpt(article: &Article) -> String {
+    let text = article.summary.as_deref().or(article.body.as_deref()).unwrap_or_default().trim();
+    match text.char_indices().nth(SUMMARY_CHARACTERS) {
+        Some((end, _)) => format!("{}…", text[..end].trim_end()),
+        None => text.into(),
+    }
+}
