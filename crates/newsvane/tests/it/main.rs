@@ -7,6 +7,7 @@ mod demo;
 mod evaluate;
 mod feeds;
 mod nodes;
+mod reader;
 mod script;
 mod site;
 mod stored;

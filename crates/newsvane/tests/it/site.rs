@@ -141,7 +141,12 @@ pub struct Reply {
 
 impl Client {
     fn new() -> Self {
-        let agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build().new_agent();
+        let agent = ureq::Agent::config_builder()
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .proxy(None)
+            .build()
+            .new_agent();
         Self { base: String::new(), headers: vec![("authorization", format!("Bearer {KEY}"))], agent }
     }
 

@@ -13,8 +13,8 @@ pub fn check(state: &State) -> Result<()> {
     key_as_id(state)?;
     match state.kind.as_str() {
         kinds::PREFERENCES => parsed::<Preferences>(state).map(drop),
-        kinds::SAVED => drop(parsed::<Vec<Id>>(state)?),
-        kinds::ATOM => drop(parsed::<FeedGrant>(state)?),
+        kinds::SAVED => parsed::<Vec<Id>>(state).map(drop),
+        kinds::ATOM => parsed::<FeedGrant>(state).map(drop),
         kinds::CURATION => curation::check(&parsed(state)?),
         kinds::FEEDS | kinds::SITE_FEEDS => parsed::<Vec<Subscription>>(state).map(drop),
         kinds::KEY => parsed::<StoredKey>(state).map(drop),
