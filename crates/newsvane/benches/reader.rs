@@ -35,7 +35,13 @@ fn main() {
 
     let began = Instant::now();
     while !text(&reader.get("/search?q=word1")).contains("headline") {}
-    println!("The search index was built in {:.1?}\n{:24} {:>9} {:>9}", began.elapsed(), "", "median", "95th");
+    println!(
+        "The search index was built in {:.1?}\n{:24} {:>9} {:>9}",
+        began.elapsed(),
+        "",
+        "median",
+        "95th"
+    );
     for page in PAGES.split(' ') {
         let mut times = [(); REQUESTS].map(|()| {
             let began = Instant::now();
@@ -62,7 +68,9 @@ fn write_log(site: &Site) {
     }
     site.write("log.d/articles.csv", &articles);
     let mut events = String::from("reader,article,kind,time\n");
-    for (id, reader) in (ARTICLES - SHOWN..ARTICLES).flat_map(|id| (0..READERS).map(move |reader| (id, reader))) {
+    for (id, reader) in
+        (ARTICLES - SHOWN..ARTICLES).flat_map(|id| (0..READERS).map(move |reader| (id, reader)))
+    {
         let kind = if random.random_bool(0.1) { "read" } else { "shown" };
         if reader == 0 || kind == "read" {
             writeln!(events, "{reader},{id},{kind},{}", date(id)).unwrap();

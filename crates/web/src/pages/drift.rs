@@ -8,6 +8,8 @@ use crate::words::Words;
 
 /// As many as the stylesheet has colours for.
 const NAMED_TOPICS: usize = 6;
+/// A topic that never reaches this would have a name and no visible colour.
+const LEAST_SHARE: f32 = 0.03;
 const PERIODS: usize = 8;
 
 #[derive(Template)]
@@ -35,6 +37,7 @@ impl Chart {
         let weight = |topic| windows.iter().map(|window| share(&window.mix, topic)).sum::<f32>();
         let mut named = Vec::from_iter(topics);
         named.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
+        named.retain(|topic| windows.iter().any(|window| share(&window.mix, topic) >= LEAST_SHARE));
         named.truncate(NAMED_TOPICS);
         let stack = |mix: &[f32]| {
             let segments = named.iter().scan(100.0, |top, topic| {

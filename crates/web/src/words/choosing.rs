@@ -9,8 +9,8 @@ phrases! {
     no_topics: "Topics appear once there are enough articles with text.", "文章足够多之后，这里会显示话题。";
     topic_number(number): "Topic {number}", "话题 {number}";
     share_of_news(percent): "{percent}% of the news", "占新闻的 {percent}%";
-    rising(points): "▲ Rising, +{points} points of reading", "▲ 升温，阅读占比 +{points} 个百分点";
-    falling(points): "▼ Falling, −{points} points of reading", "▼ 降温，阅读占比 −{points} 个百分点";
+    rising(points): "▲ Rising: share of reads +{points} pt", "▲ 升温，阅读占比 +{points} 个百分点";
+    falling(points): "▼ Falling: share of reads −{points} pt", "▼ 降温，阅读占比 −{points} 个百分点";
     steady: "Steady", "平稳";
     follow: "Follow", "关注";
     unfollow: "Unfollow", "取消关注";
@@ -23,7 +23,7 @@ phrases! {
         "这些兴趣来自你的阅读。屏蔽后不再推荐相关文章；移除则会忘掉你读过这类文章。";
     no_interests: "None yet. Read a few articles, or follow some words below.", "还没有兴趣。读几篇文章，或在下方关注一些词语。";
     strength: "Strength", "强度";
-    interest_facts(reads, age): "Articles read: {reads} · last {age}", "已读 {reads} 篇 · 最近一次：{age}";
+    interest_facts(reads, age): "Articles read: {reads} · the latest {age}", "已读 {reads} 篇 · 最近一次：{age}";
     drift: "How your reading has drifted", "阅读话题的变化";
     about_drift: "Each bar is the mix of topics in one period of your reading.", "每根柱子表示一段时间内你所读话题的构成。";
     expected: "Next", "预测";

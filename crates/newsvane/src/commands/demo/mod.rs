@@ -14,6 +14,8 @@ use crate::data;
 use crate::settings::Settings;
 
 const READER: &str = "you";
+/// The newsroom has six subjects in two languages. More topics would be one for each article.
+const TOPICS: usize = 12;
 const READS: [&str; 2] = ["space-1", "football-37"];
 
 #[derive(clap::Args)]
@@ -22,7 +24,8 @@ pub struct Args {
     listen: Listen,
 }
 
-pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
+pub fn run(args: Args, mut settings: Settings) -> anyhow::Result<()> {
+    settings.service.engine.lda.topics = settings.service.engine.lda.topics.min(TOPICS);
     let folder = tempfile::Builder::new().prefix("newsvane-demo-").tempdir()?;
     let store = Store::open(&Location::Folder(folder.path().into()))?;
     let service = Arc::new(Service::new(store, settings.service, Clock::Wall)?);

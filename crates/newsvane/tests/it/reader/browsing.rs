@@ -48,7 +48,7 @@ fn a_first_run_leads_to_a_page_that_learns() {
     open("/");
     assert_ne!(browser.texts(".top .headline"), before);
     assert_eq!(rockets(".top > :first-child .headline"), 1, "{:?}", browser.texts(".top .headline"));
-    assert!(browser.text(".top .reason").contains("Rocket"));
+    assert!(browser.text(".top .reason").starts_with("Follows your interest"));
 
     browser.click(".top [value=dismiss]");
     eventually(|| events(&server, "dismiss").iter().any(|event| event["placement"] == "front"));
