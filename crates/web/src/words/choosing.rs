@@ -18,6 +18,7 @@ phrases! {
     unmute: "Unmute", "取消屏蔽";
     remove: "Remove", "移除";
 
+    tracked: "What you read about", "你在读什么";
     about_interests:
         "Learnt from your reading. Muting one keeps its stories out of your lists; removing one forgets that you read about it.",
         "这些兴趣来自你的阅读。屏蔽后不再推荐相关文章；移除则会忘掉你读过这类文章。";

@@ -37,6 +37,7 @@ phrases! {
     nothing_found: "No article has all of those words.", "没有文章包含全部关键词。";
     search_not_ready: "The articles are still being indexed. Try again in a moment.", "正在为文章建立索引，请稍后再试。";
 
+    no_text: "The text of this article is not stored here.", "这里没有保存这篇文章的正文。";
     read_original: "Read it at the source", "阅读原文";
     mark_read: "Mark as read", "标为已读";
     related: "Related stories", "相关报道";

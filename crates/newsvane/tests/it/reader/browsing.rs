@@ -58,7 +58,7 @@ fn a_first_run_leads_to_a_page_that_learns() {
 
     open("/interests");
     browser.follow(".interest [value=mute]");
-    assert!(browser.text(".choice").contains("Rocket"));
+    assert!(browser.text(".choice").contains("Rocket"), "{}", browser.text("main"));
     open("/");
     assert!(rockets(".headline") == 0 && !browser.texts(".headline").is_empty());
     assert_eq!(browser.errors(), [""; 0]);
