@@ -50,7 +50,8 @@ fn page(visit: &Visit, id: Id, origin: &Origin) -> Reply {
         story: desk.story(article, Some(dated.date()), origin),
         original: on_the_web(&article.url),
         standfirst: standfirst(article),
-        related: desk.list(&related, "related"),
+        // Not reported as shown: all are like this article, so passing them over would undo having read it.
+        related: desk.items(&related.items, &Origin { placement: "related".into(), ..Origin::default() }),
     };
     Ok(Page::new(&view.story.title, &view)?.for_reader())
 }

@@ -40,27 +40,29 @@ fn a_first_run_leads_to_a_page_that_learns() {
         "the foot of the page was not seen"
     );
 
-    for place in [1, 2] {
-        open("/search?q=rocket");
-        browser.follow(&format!(".story:nth-child({place}) .headline a"));
-        eventually(|| events(&server, "read").len() == place);
-    }
-    open("/");
-    assert_ne!(browser.texts(".top .headline"), before);
-    assert_eq!(rockets(".top > :first-child .headline"), 1, "{:?}", browser.texts(".top .headline"));
-    assert!(browser.text(".top .reason").starts_with("Follows your interest"));
-
     browser.click(".top [value=dismiss]");
     eventually(|| events(&server, "dismiss").iter().any(|event| event["placement"] == "front"));
     browser.wait_until("document.activeElement.value === 'undismiss'");
     browser.click(".top .undo [value=undismiss]");
     eventually(|| events(&server, "dismiss").is_empty());
 
+    for place in [1, 2] {
+        open("/search?q=rocket");
+        browser.follow(&format!(".story:nth-child({place}) .headline a"));
+        eventually(|| events(&server, "read").len() == place);
+    }
     open("/interests");
     browser.follow(".interest [value=mute]");
     assert!(browser.text(".choice").contains("Rocket"), "{}", browser.text("main"));
     open("/");
     assert!(rockets(".headline") == 0 && !browser.texts(".headline").is_empty());
+
+    open("/interests");
+    browser.follow("[value=unmute]");
+    open("/");
+    assert_ne!(browser.texts(".top .headline"), before);
+    assert_eq!(rockets(".top > :first-child .headline"), 1, "{:?}", browser.texts(".top .headline"));
+    assert!(browser.text(".top .reason").starts_with("Follows your interest"));
     assert_eq!(browser.errors(), [""; 0]);
 
     site.write(
