@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -177,11 +177,18 @@ fn no_failure_loses_or_doubles_an_acknowledged_event() {
     let request = json!({"method": "trending", "count": 30, "at": Timestamp::now()});
     let counters = |node: &Node| {
         let trending = node.ok("POST /v1/recommend", request.clone())["items"].take();
-        (node.metric("events_total"), node.metric("readers_in_memory"), trending)
+        let read_count = |item: &Value| (item["id"].to_string(), item["score"].as_f64().unwrap());
+        let reads = BTreeMap::from_iter(trending.as_array().unwrap().iter().map(read_count));
+        (node.metric("events_total"), node.metric("readers_in_memory"), reads)
     };
     let expected = counters(&nodes[0]);
-    assert_eq!(expected.0, sent);
-    assert!(expected.2[0]["score"].as_f64() > expected.2[20]["score"].as_f64());
-    nodes[1..].iter().for_each(|node| assert_eq!(counters(node), expected));
+    assert_eq!((expected.0, expected.2.len()), (sent, 30));
+    assert!(expected.2.values().any(|&reads| reads > 100.0));
+    for (events, readers, reads) in nodes[1..].iter().map(counters) {
+        assert_eq!((events, readers), (expected.0, expected.1));
+        // A node that replayed sums in another order, which rounds differently. One read is worth about 0.9.
+        let is_same = |(id, count): (&String, &f64)| (reads[id] - count).abs() < 0.3;
+        assert!(expected.2.iter().all(is_same), "{reads:?} against {:?}", expected.2);
+    }
     eventually(|| nodes.iter().map(|node| node.metric("fitting_node")).sum::<u64>() == 1);
 }
