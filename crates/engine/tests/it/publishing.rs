@@ -25,7 +25,9 @@ fn visit(site: &mut Site, readers: std::ops::Range<usize>) {
 
 #[test]
 fn it_scores_as_the_fitter_does_and_can_take_over() {
-    let (fitter, mut other) = (site(true), site(false));
+    let (mut fitter, mut other) = (site(true), site(false));
+    // An article's audience is counted from the topic model's arrival, so the model must be new to both.
+    fitter.engine.fit_topics_now();
     let scores = |site: &Site| {
         let lists = [Method::Blend, Method::Lda].map(|method| site.list("r7", method).items);
         Vec::from_iter(lists.into_iter().flatten().map(|item| (item.id, item.score)))
@@ -37,6 +39,9 @@ fn it_scores_as_the_fitter_does_and_can_take_over() {
         let bytes = postcard::to_stdvec(&fitter.engine.publish(model)).unwrap();
         other.engine.adopt(postcard::from_bytes(&bytes).unwrap());
     }
+    assert_eq!(scores(&other), scores(&fitter));
+    fitter.engine.set_learning(false);
+    [&mut fitter, &mut other].into_iter().for_each(|site| visit(site, 80..90));
     assert_eq!(scores(&other), scores(&fitter));
 
     other.engine.set_learning(true);
