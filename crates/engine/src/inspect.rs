@@ -77,9 +77,9 @@ impl Engine {
         if taste.reader.contacts().is_empty() && request.preferences == Default::default() {
             return None;
         }
-        let tracked = taste.interests();
+        let (tracked, subjects) = (taste.interests(), taste.subjects());
         let interests = tracked.iter().map(|(place, interest)| InterestView {
-            words: query.public_words(tracked.vectors.heaviest(place, 2 * WORDS)),
+            words: query.public_words(subjects.heaviest(place, 2 * WORDS)),
             strength: interest.strength * tracked.decay_since_last_read(request.now),
             hit_rate: interest.effect(),
             reads: interest.reads,

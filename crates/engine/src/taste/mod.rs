@@ -110,6 +110,11 @@ impl<'a> Taste<'a> {
             .get_or_init(|| Interests::track(self.feedback().into_iter(), &self.engine.settings.mtt).into())
     }
 
+    /// What each of those interests is about, by place.
+    pub fn subjects(&self) -> VectorSet {
+        Interests::subjects(self.feedback().into_iter(), &self.engine.settings.mtt)
+    }
+
     /// Its strategy 1: interests from what the reader found without us.
     pub fn static_interests(&self) -> &Interests {
         self.derived.static_interests.get_or_init(|| {

@@ -47,15 +47,26 @@ impl Interest {
 impl Interests {
     /// Follows a reader's feedback, oldest first.
     pub fn track<'a>(feedback: impl Iterator<Item = Feedback<'a>>, settings: &Mtt) -> Self {
-        let mut interests = Self {
-            vectors: VectorSet::default(),
-            records: Vec::new(),
-            half_life: settings.half_life_days * DAY,
-        };
-        feedback
-            .filter(|feedback| !feedback.vector.is_empty())
-            .for_each(|feedback| interests.learn(feedback, settings));
+        let mut interests = Self::new(settings);
+        for each in feedback {
+            interests.learn(each, settings);
+        }
         interests
+    }
+
+    /// What each tracked interest is about, by place: the sum of its reads alone.
+    ///
+    /// Skips wear away the words that an interest's articles share, which are the ones that name it.
+    pub fn subjects<'a>(feedback: impl Iterator<Item = Feedback<'a>>, settings: &Mtt) -> VectorSet {
+        let (mut interests, mut subjects) = (Self::new(settings), VectorSet::new(settings.max_interests + 1));
+        for each in feedback {
+            let Some(place) = interests.learn(each, settings) else { continue };
+            if interests.records[place].is_none_or(|interest| interest.reads == 1) {
+                subjects.clear(place);
+            }
+            subjects.add(place, each.verdict.strength(), each.vector);
+        }
+        subjects
     }
 
     /// Each interest with its place.
@@ -73,7 +84,15 @@ impl Interests {
         halved(now.seconds_since(self.last_read()), self.half_life).max(1e-20) as f32
     }
 
-    fn learn(&mut self, Feedback { vector, time, verdict }: Feedback<'_>, settings: &Mtt) {
+    fn new(settings: &Mtt) -> Self {
+        Self { vectors: VectorSet::default(), records: Vec::new(), half_life: settings.half_life_days * DAY }
+    }
+
+    /// Returns the place of the interest that a read went to.
+    fn learn(&mut self, Feedback { vector, time, verdict }: Feedback<'_>, settings: &Mtt) -> Option<usize> {
+        if vector.is_empty() {
+            return None;
+        }
         let cosines = self.vectors.cosines(vector);
         if matches!(verdict, Verdict::Picked | Verdict::Skipped | Verdict::Disliked)
             && let Some(credited) = self.best_of(&cosines).filter(|best| best.score > 0.0)
@@ -83,16 +102,18 @@ impl Interests {
             interest.picked += u32::from(verdict.is_for());
         }
         let closest = self.iter().map(|(place, _)| place).max_by(|&a, &b| cosines[a].total_cmp(&cosines[b]));
-        match (closest.filter(|&place| cosines[place] >= settings.t_min), verdict.is_for()) {
-            (Some(place), true) => self.reinforce(place, verdict.strength(), vector, time),
-            (Some(place), false) => self.vectors.add(place, -settings.gamma * verdict.strength(), vector),
-            (None, true) => self.reinforce(self.vacant_place(), verdict.strength(), vector, time),
-            (None, false) => {}
+        let closest = closest.filter(|&place| cosines[place] >= settings.t_min);
+        let reinforced = verdict.is_for().then(|| closest.unwrap_or_else(|| self.vacant_place()));
+        if let Some(place) = reinforced {
+            self.reinforce(place, verdict.strength(), vector, time);
+        } else if let Some(place) = closest {
+            self.vectors.add(place, -settings.gamma * verdict.strength(), vector);
         }
         self.weigh();
         if self.iter().count() > settings.max_interests {
             self.drop_weakest();
         }
+        reinforced
     }
 
     fn reinforce(&mut self, place: usize, factor: f32, vector: &Vector, time: Timestamp) {

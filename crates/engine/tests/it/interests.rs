@@ -84,6 +84,17 @@ fn muting_an_interest_by_its_words_removes_it_and_its_articles() {
 }
 
 #[test]
+fn skips_weaken_an_interest_but_do_not_rename_it() {
+    let interest =
+        |site: Site| site.engine.interests(&site.request("me", Method::Mtt)).unwrap().interests.remove(0);
+    let skipped =
+        interest(after(&["oil-3", "oil-5", "oil-8"].map(|article| listed(article, Kind::Shown, 2))));
+    let untouched = interest(after(&[]));
+    assert!(skipped.strength < untouched.strength);
+    assert_eq!(skipped.words, untouched.words);
+}
+
+#[test]
 fn a_deleted_interest_can_be_learnt_again() {
     let mut site = after(&[]);
     let mut request = site.request("me", Method::Mtt);
