@@ -6,7 +6,7 @@ use newsvane_records::{Id, Timestamp};
 use newsvane_store::Writer;
 
 use super::placing::carried_by;
-use super::state::State;
+use super::state::{Abandoned, State};
 use super::subscriptions::take_all;
 use crate::{Result, Service};
 
@@ -16,11 +16,11 @@ const GRACE_SECONDS: f64 = 30.0 * 86_400.0;
 impl Service {
     /// Ends a reader's subscriptions ahead of their erasure.
     ///
-    /// Nothing records who once followed an abandoned feed, so all of those go, without their time of grace.
+    /// The feeds that they were the last to leave, now or earlier, go without their time of grace.
     pub(crate) fn erase_feeds_of(&self, reader: &Id) -> Result<()> {
         self.store.write(|writer| take_all(writer, reader))?;
         let states = State::all(&self.store.read()?)?;
-        if self.purge(&states, Timestamp::MAX)? {
+        if self.purge(&states, |abandoned| abandoned.by == Some(reader.fingerprint()))? {
             // The stored snapshots hold the same articles.
             self.replicas().try_for_each(|replica| replica.save_snapshot(&self.store))?;
         }
@@ -28,12 +28,12 @@ impl Service {
     }
 
     pub(super) fn purge_long_abandoned(&self, states: &[State], now: Timestamp) -> Result<()> {
-        self.purge(states, now.plus_seconds(-GRACE_SECONDS)).map(drop)
+        self.purge(states, |abandoned| now.seconds_since(abandoned.time) > GRACE_SECONDS).map(drop)
     }
 
     /// Says whether there was anything to remove.
-    fn purge(&self, states: &[State], before: Timestamp) -> Result<bool> {
-        let abandoned = states.iter().filter(|state| state.abandoned.is_some_and(|since| since < before));
+    fn purge(&self, states: &[State], is_due: impl Fn(Abandoned) -> bool) -> Result<bool> {
+        let abandoned = states.iter().filter(|state| state.abandoned.is_some_and(&is_due));
         let addresses = HashSet::from_iter(abandoned.map(|state| state.address.as_str()));
         if addresses.is_empty() {
             return Ok(false);

@@ -13,12 +13,19 @@ pub(super) struct State {
     pub address: Url,
     /// The site counts as one.
     pub subscribers: u32,
-    /// When the last subscriber left.
-    pub abandoned: Option<Timestamp>,
+    pub abandoned: Option<Abandoned>,
     pub validators: Validators,
     /// Whether the next poll is when the server asked for it, so that no reader may bring it forward.
     pub is_throttled: bool,
     pub status: FeedStatus,
+}
+
+/// How the last subscriber left.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Abandoned {
+    pub time: Timestamp,
+    /// The fingerprint of the reader, unless it was the site.
+    pub by: Option<u64>,
 }
 
 /// An entry as it was at the last poll.

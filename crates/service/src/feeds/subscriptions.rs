@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::FollowedFeed;
 use super::poll::Answer;
-use super::state::State;
+use super::state::{Abandoned, State};
 use crate::error::at_most;
 use crate::{Caller, Error, Result, Role, Service, kinds};
 
@@ -204,7 +204,8 @@ fn save(writer: &mut Writer, reader: Option<&Id>, list: &[Subscription]) -> Resu
         let mut state = State::of(writer, address.as_str())?.unwrap_or_else(|| State::new(address.clone()));
         state.subscribers =
             state.subscribers.saturating_add_signed(if new.contains(address) { 1 } else { -1 });
-        state.abandoned = (state.subscribers == 0).then(Timestamp::now);
+        state.abandoned = (state.subscribers == 0)
+            .then(|| Abandoned { time: Timestamp::now(), by: reader.map(Id::fingerprint) });
         state.save(writer)?;
     }
     match reader {

@@ -115,6 +115,24 @@ fn erasing_a_reader_takes_their_feeds_address_and_articles_with_them() {
 }
 
 #[test]
+fn erasing_a_reader_takes_the_feeds_that_they_left_and_spares_those_that_others_left() {
+    let (web, site) = (Web::start(), site());
+    for (reader, end) in [("ann", "1"), ("bo", "2")] {
+        let feed = web.serve(&format!("/{end}"), rss("Post", &[(end, "Ferry")]));
+        run(&site, format!("feeds add {feed} --reader {reader}"));
+        run(&site, format!("feeds remove {feed} --reader {reader}"));
+    }
+    let server = site.serve();
+    let stored = || {
+        ["1", "2"].map(|end| server.status(&format!("GET /v1/articles/{}", encoded(&link(end))), Value::Null))
+    };
+    server.delete("/v1/readers/a-passing-visitor");
+    assert_eq!(stored(), [200, 200]);
+    server.delete("/v1/readers/ann");
+    assert_eq!(stored(), [404, 200]);
+}
+
+#[test]
 fn the_service_lets_a_reader_act_only_for_themselves() {
     let (web, site) = (Web::start(), Site::new());
     let feeds = FeedSettings { allow_private_addresses: true, ..FeedSettings::default() };
