@@ -1,10 +1,14 @@
 use newsvane_records::{Article, Id, Timestamp};
 use newsvane_store::View;
 use serde::Serialize;
+use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::error::at_most;
 use crate::{Error, Limits, Result, Service, kinds};
+
+/// The JSON parser stops at 128 levels, so an article nested that deep could be stored and never read again.
+const ATTRIBUTE_LEVELS: usize = 32;
 
 /// What became of a batch of articles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
@@ -17,36 +21,22 @@ pub struct ArticleCounts {
     pub replaced: usize,
 }
 
-/// What to do with an article that was deleted and comes again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Deleted {
-    /// Its publisher is sending it on purpose.
-    ComesBack,
-    /// It comes from a feed or a file that knows nothing of the deletion.
-    StaysDeleted,
-}
-
 impl Service {
-    /// Adds or replaces articles, all or none.
-    pub fn put_articles(&self, articles: Vec<Article>, deleted: Deleted) -> Result<ArticleCounts> {
-        let (limits, received) = (&self.settings.limits, articles.len());
-        limits.admit_articles(received)?;
+    /// Adds or replaces articles, all or none. One that was deleted comes back, as it is sent on purpose.
+    pub fn put_articles(&self, articles: Vec<Article>) -> Result<ArticleCounts> {
+        let received = articles.len();
+        self.limits().admit_articles(received)?;
         for (index, article) in articles.iter().enumerate() {
-            check_size(article, limits).map_err(|error| error.at(index))?;
+            check_size(article, self.limits()).map_err(|error| error.at(index))?;
         }
         let now = self.now();
+        let arrivals = Vec::from_iter(articles.into_iter().map(|article| (article, now)));
         self.write(|writer| {
-            let mut arrivals = Vec::with_capacity(received);
-            for article in articles {
-                if deleted == Deleted::ComesBack {
-                    writer.delete_choice(kinds::DELETION, &article.id)?;
-                } else if was_deleted(writer, &article.id)? {
-                    continue;
-                }
-                arrivals.push((article, now));
+            for (article, _) in &arrivals {
+                writer.delete_choice(kinds::DELETION, &article.id)?;
             }
             let new = writer.put_articles(&arrivals)?;
-            Ok(ArticleCounts { received, new, replaced: arrivals.len() - new })
+            Ok(ArticleCounts { received, new, replaced: received - new })
         })
     }
 
@@ -69,8 +59,10 @@ pub(crate) fn was_deleted(view: &View, id: &Id) -> Result<bool> {
     Ok(view.choice::<Timestamp>(kinds::DELETION, id)?.is_some())
 }
 
-/// Names the largest field of an article that has too much text.
+/// Refuses an article that is nested too deep, or has too much text. It then names the largest field.
 pub(crate) fn check_size(article: &Article, limits: &Limits) -> Result<()> {
+    let deepest = article.attributes.values().map(levels).max().unwrap_or(0);
+    at_most(ATTRIBUTE_LEVELS, "levels of nesting", deepest, Some("attributes"))?;
     let text = |text: &Option<String>| text.as_ref().map_or(0, String::len);
     let texts = |texts: &[String]| texts.iter().map(|text| text.len() + 1).sum();
     let attributes = article.attributes.iter().map(|(name, value)| name.len() + value.to_string().len());
@@ -94,4 +86,12 @@ pub(crate) fn check_size(article: &Article, limits: &Limits) -> Result<()> {
         sizes.iter().map(|(size, _)| size).sum(),
         largest,
     )
+}
+
+fn levels(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(levels).max().unwrap_or(0),
+        Value::Object(fields) => 1 + fields.values().map(levels).max().unwrap_or(0),
+        _ => 0,
+    }
 }

@@ -27,7 +27,7 @@ mod transfer;
 mod upkeep;
 
 pub use access::{Caller, Key, KeyRequest, NewKey, Role, Scope, Session, SessionCookie, Token, TokenRequest};
-pub use articles::{ArticleCounts, Deleted};
+pub use articles::ArticleCounts;
 pub use curation::Curated;
 pub use error::{Error, Fault, Result};
 pub use events::{EventCounts, NewEvent};

@@ -1,7 +1,7 @@
 use axum::Json;
 use axum::http::StatusCode;
 use newsvane_records::{Article, Curation};
-use newsvane_service::{ArticleCounts, Curated, Deleted};
+use newsvane_service::{ArticleCounts, Curated};
 use utoipa_axum::routes;
 
 use super::Routes;
@@ -26,7 +26,7 @@ pub fn routes() -> Routes {
 async fn put_articles(app: App, _: Admin, body: Payload) -> Reply<Json<ArticleCounts>> {
     app.blocking(move |service| {
         let articles = body.parse_batch(|count| service.limits().admit_articles(count))?;
-        Ok(Json(service.put_articles(articles, Deleted::ComesBack)?))
+        Ok(Json(service.put_articles(articles)?))
     })
     .await
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use newsvane_records::{Id, Kind, Timestamp};
-use newsvane_service::{Caller, Clock, Deleted, KeyRequest, ListRequest, NewEvent, Scope, Service, Upkeep};
+use newsvane_service::{Caller, Clock, KeyRequest, ListRequest, NewEvent, Scope, Service, Upkeep};
 use newsvane_store::{Location, Store};
 
 use self::newsroom::Newsroom;
@@ -30,7 +30,7 @@ pub fn run(args: Args, mut settings: Settings) -> anyhow::Result<()> {
     let store = Store::open(&Location::Folder(folder.path().into()))?;
     let service = Arc::new(Service::new(store, settings.service, Clock::Wall)?);
     let Newsroom { articles, events } = Newsroom::at(Timestamp::now())?;
-    let articles = service.put_articles(articles, Deleted::ComesBack)?.new;
+    let articles = service.put_articles(articles)?.new;
     let reads = service.add_events(&Caller::OPERATOR, events)?.new;
     data::load(&service)?;
 

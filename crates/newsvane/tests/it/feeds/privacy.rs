@@ -1,7 +1,7 @@
 use newsvane_engine::Method;
 use newsvane_feeds::test_site::Site as Web;
 use newsvane_records::{Article, Id};
-use newsvane_service::{Caller, Clock, Deleted, Error, FeedSettings, Service, Settings, TokenRequest};
+use newsvane_service::{Caller, Clock, Error, FeedSettings, Service, Settings, TokenRequest};
 use newsvane_store::{Location, Store};
 use serde_json::{Value, json};
 
@@ -155,7 +155,7 @@ fn the_service_lets_a_reader_act_only_for_themselves() {
     assert_eq!(web.requests("/rss").len(), 1);
 
     let sent = Article { body_html: Some("<p onclick=x()>Hi".into()), ..Article::new(7.into()) };
-    service.put_articles(vec![sent], Deleted::ComesBack).unwrap();
+    service.put_articles(vec![sent]).unwrap();
     let view = |caller: &Caller| {
         service.articles_for(caller, None, &[&link("1").parse().unwrap(), &7.into()]).unwrap()
     };

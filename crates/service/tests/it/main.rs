@@ -1,0 +1,50 @@
+//! The service's rules, on a real store.
+
+mod articles;
+
+use newsvane_records::{Article, Id};
+use newsvane_service::{Caller, Clock, KeyRequest, Scope, Service, Settings, TokenRequest};
+use newsvane_store::{Location, Store};
+use tempfile::TempDir;
+
+/// A loaded service in a temporary folder.
+struct Site {
+    service: Service,
+    admin: Caller,
+    _folder: TempDir,
+}
+
+impl Site {
+    fn new() -> Self {
+        let folder = TempDir::new().expect("a temporary folder");
+        let store = Store::open(&Location::Folder(folder.path().into())).expect("the store opens");
+        let service = Service::new(store, Settings::default(), Clock::Log).expect("the service starts");
+        service.load(&|_, _| ()).expect("an empty store loads");
+        let key = service.create_key(KeyRequest { scope: Scope::Admin, name: String::new() });
+        let admin = service.authenticate(&key.expect("a key is made").secret).expect("the key works");
+        Self { service, admin, _folder: folder }
+    }
+
+    fn reader(&self, name: &str) -> Caller {
+        let token = self.issue_token(&self.admin, TokenRequest { reader: Some(id(name)), seconds: None });
+        self.authenticate(&token.expect("a token is issued").token).expect("the token works")
+    }
+
+    /// Stores articles that are given as JSON.
+    fn put(&self, articles: serde_json::Value) -> newsvane_service::Result<()> {
+        let articles: Vec<Article> = serde_json::from_value(articles).expect("these are articles");
+        self.put_articles(articles).map(drop)
+    }
+}
+
+impl std::ops::Deref for Site {
+    type Target = Service;
+
+    fn deref(&self) -> &Service {
+        &self.service
+    }
+}
+
+fn id(text: &str) -> Id {
+    text.parse().expect("this is an id")
+}
