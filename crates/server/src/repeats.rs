@@ -1,4 +1,5 @@
 use std::net::IpAddr;
+use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use newsvane_records::{Id, Kind, Timestamp};
@@ -38,17 +39,42 @@ impl Repeats {
     }
 
     /// Gives a repeated read the time and list of the first, so that the store takes it for the same event.
-    pub fn fold(&self, address: IpAddr, event: &mut NewEvent, now: Timestamp) {
+    ///
+    /// A first read whose time is not among the `allowed` is forgotten, or its repeats would be refused too.
+    pub fn fold(
+        &self,
+        address: IpAddr,
+        event: &mut NewEvent,
+        now: Timestamp,
+        allowed: &RangeInclusive<Timestamp>,
+    ) {
         if event.kind.unwrap_or_default() != Kind::Read {
             return;
         }
         let key = (subscriber(address), event.article.fingerprint());
-        let first = self.0.get(&key).filter(|first| first.came.elapsed() < MEMORY).unwrap_or_else(|| {
-            let first =
-                FirstRead { came: Instant::now(), time: event.time.unwrap_or(now), list: event.list.take() };
-            self.0.insert(key, first.clone());
-            first
-        });
-        (event.time, event.list) = (Some(first.time), first.list);
+        let stands = |first: &FirstRead| first.came.elapsed() < MEMORY && allowed.contains(&first.time);
+        match self.0.get(&key).filter(stands) {
+            Some(first) => (event.time, event.list) = (Some(first.time), first.list),
+            None => {
+                let time = *event.time.get_or_insert(now);
+                self.0.insert(key, FirstRead { came: Instant::now(), time, list: event.list.clone() });
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refused_time_is_not_passed_on_to_later_reads() {
+        let (repeats, at) = (Repeats::new(), Timestamp::from_seconds);
+        let folded = |seconds| {
+            let mut event = NewEvent { time: Some(at(seconds)), ..NewEvent::new(None, 1.into(), Kind::Read) };
+            repeats.fold([192, 0, 2, 1].into(), &mut event, at(50), &(at(0)..=at(100)));
+            event.time
+        };
+        assert_eq!([999, 10, 20].map(folded), [999, 10, 10].map(|seconds| Some(at(seconds))));
     }
 }

@@ -1,3 +1,5 @@
+use std::ops::RangeInclusive;
+
 use compact_str::CompactString;
 use newsvane_records::{Event, Id, Kind, Timestamp};
 use serde::{Deserialize, Serialize};
@@ -8,6 +10,8 @@ use crate::{Caller, Error, Result, Service};
 
 /// A clock may be in the wrong time zone, but one further ahead than this is simply wrong.
 const MOST_SECONDS_AHEAD: f64 = 86_400.0;
+/// The first event dates an undated article, so with no bound anybody could age one out of lists and retention.
+const MOST_PUBLIC_SECONDS_BEHIND: f64 = 86_400.0;
 const PLACEMENT_BYTES: usize = 256;
 
 /// Something that a reader did. Events with the same reader, article, kind, time and list are one event.
@@ -21,7 +25,8 @@ pub struct NewEvent {
     pub article: Id,
     /// The default is `read`.
     pub kind: Option<Kind>,
-    /// The default is now. Send it, so that a retry is recognised as the same event.
+    /// The default is now. Send it, so that a retry is recognised as the same event. Only an admin key may
+    /// give a time more than a day ago.
     pub time: Option<Timestamp>,
     /// The list that the article was shown in: ours, or any that the caller made.
     pub list: Option<Id>,
@@ -62,15 +67,29 @@ impl Service {
     pub fn add_events(&self, caller: &Caller, events: Vec<NewEvent>) -> Result<EventCounts> {
         let received = events.len();
         self.settings.limits.admit_events(caller, received)?;
-        let (now, wall) = (self.now(), Timestamp::now());
+        let (now, wall, earliest) = (self.now(), Timestamp::now(), *self.event_times(caller).start());
         let events = events.into_iter().enumerate().map(|(index, event)| {
             let event = event.complete(caller, now)?;
+            if event.time < earliest {
+                let rule = format!("{} is more than a day ago, which needs an admin key", event.time);
+                return Err(Error::invalid("time", rule).at(index));
+            }
             check(&event, wall).map_err(|error| error.at(index))?;
             Ok(event)
         });
         let new = self.store.add_events(events.collect::<Result<_>>()?)?;
         self.catch_up()?;
         Ok(EventCounts { received, new, duplicates: received - new })
+    }
+
+    /// The times that the caller's events may have now.
+    pub fn event_times(&self, caller: &Caller) -> RangeInclusive<Timestamp> {
+        let earliest = if caller.is_admin() {
+            Timestamp::MIN
+        } else {
+            self.now().plus_seconds(-MOST_PUBLIC_SECONDS_BEHIND)
+        };
+        earliest..=Timestamp::now().plus_seconds(MOST_SECONDS_AHEAD)
     }
 
     /// Takes back a reader's events of one kind about one article, as in undoing a dismissal.

@@ -34,8 +34,10 @@ async fn add_events(
     app.blocking(move |service| {
         let mut events = body.parse_batch(|count| service.limits().admit_events(&caller, count))?;
         if let Some(Extension(Anonymous(address))) = from {
-            let now = service.now();
-            events.iter_mut().for_each(|event| shared.repeats.fold(address, event, now));
+            let (now, allowed) = (service.now(), service.event_times(&caller));
+            for event in &mut events {
+                shared.repeats.fold(address, event, now, &allowed);
+            }
         }
         Ok(Json(service.add_events(&caller, events)?))
     })

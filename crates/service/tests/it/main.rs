@@ -1,6 +1,7 @@
 //! The service's rules, on a real store.
 
 mod articles;
+mod events;
 
 use newsvane_records::{Article, Id};
 use newsvane_service::{Caller, Clock, KeyRequest, Scope, Service, Settings, TokenRequest};
