@@ -77,6 +77,7 @@ impl Service {
         };
         self.write(|writer| {
             preferences::merge(writer, &visitor, account)?;
+            shelves::merge(writer, &visitor, account)?;
             let followed = subscriptions::take_all(writer, &visitor)?;
             subscriptions::add(writer, Some(account), followed)?;
             Ok(Merged { events: writer.merge_readers(&visitor, account)? })

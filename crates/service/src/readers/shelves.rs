@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use newsvane_records::{DatedArticle, Id, Kind};
-use newsvane_store::View;
+use newsvane_store::{View, Writer};
 
 use crate::error::at_most;
 use crate::{Caller, Error, Result, Service, kinds};
@@ -48,7 +48,7 @@ impl Service {
             ids.retain(|id| id != article);
             ids.splice(..0, is_saved.then(|| article.clone()));
             at_most(MOST_SAVED, "saved articles", ids.len(), None)?;
-            Ok(writer.set_reader_choice(reader, kinds::SAVED, (!ids.is_empty()).then_some(&ids))?)
+            save(writer, reader, &ids)
         })
     }
 
@@ -70,4 +70,20 @@ impl Service {
 
 fn stored(view: &View, reader: &Id) -> Result<Vec<Id>> {
     Ok(view.reader_choice(reader, kinds::SAVED)?.unwrap_or_default())
+}
+
+fn save(writer: &mut Writer, reader: &Id, ids: &[Id]) -> Result<()> {
+    Ok(writer.set_reader_choice(reader, kinds::SAVED, (!ids.is_empty()).then_some(&ids))?)
+}
+
+/// Adds what a visitor has saved to what an account has. Past the limit, the account's own are the ones kept.
+pub(super) fn merge(writer: &mut Writer, visitor: &Id, account: &Id) -> Result<()> {
+    let (mut more, mut ids) = (stored(writer, visitor)?, stored(writer, account)?);
+    more.retain(|id| !ids.contains(id));
+    if more.is_empty() {
+        return Ok(());
+    }
+    ids.append(&mut more);
+    ids.truncate(MOST_SAVED);
+    save(writer, account, &ids)
 }

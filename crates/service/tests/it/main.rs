@@ -2,6 +2,7 @@
 
 mod articles;
 mod events;
+mod readers;
 
 use newsvane_records::{Article, Id};
 use newsvane_service::{Caller, Clock, KeyRequest, Scope, Service, Settings, TokenRequest};
