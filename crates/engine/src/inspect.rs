@@ -1,5 +1,9 @@
 //! What the engine has learnt, as data for people to look at.
 
+use std::cell::OnceCell;
+use std::cmp::Reverse;
+
+use foldhash::HashSet;
 use newsvane_records::Timestamp;
 use newsvane_text::Term;
 use serde::Serialize;
@@ -77,9 +81,9 @@ impl Engine {
         if taste.reader.contacts().is_empty() && request.preferences == Default::default() {
             return None;
         }
-        let (tracked, subjects) = (taste.interests(), taste.subjects());
+        let (tracked, subjects, wording) = (taste.interests(), taste.subjects(), Wording::new(&query));
         let interests = tracked.iter().map(|(place, interest)| InterestView {
-            words: query.public_words(subjects.heaviest(place, 2 * WORDS)),
+            words: wording.words(subjects.heaviest(place, 2 * WORDS)),
             strength: interest.strength * tracked.decay_since_last_read(request.now),
             hit_rate: interest.effect(),
             reads: interest.reads,
@@ -106,18 +110,11 @@ impl Engine {
     pub fn topics(&self, request: &Request) -> Vec<TopicView> {
         let Some(model) = &self.topics.model else { return Vec::new() };
         let query = Query::new(self, request);
-        let leaders = [scale::HOUR, scale::DAY, scale::WEEK]
-            .into_iter()
-            .flat_map(|scale| self.crowd.tallies.leaders(scale));
-        let mut slots: Vec<Slot> =
-            leaders.chain(self.catalogue.index.newest_first().take(NEWEST_ARTICLES)).collect();
-        slots.sort_unstable();
-        slots.dedup();
-
+        let wording = Wording::new(&query);
         let topics = model.lda.topics();
         let (mut recent, mut usual, mut articles) =
             (vec![0.0; topics], vec![0.0; topics], vec![Vec::new(); topics]);
-        for slot in slots {
+        for slot in self.in_the_news() {
             let (mix, reads) = (&model.of_article(&self.catalogue[slot]).mix, query.reads(slot));
             add_scaled(&mut recent, reads[scale::HOURS], mix);
             add_scaled(&mut usual, reads[scale::WEEK], mix);
@@ -129,7 +126,7 @@ impl Engine {
         }
         let (recent, usual) = (shares(&recent), shares(&usual));
         let view = |(number, articles): (usize, Vec<(Slot, f32)>)| {
-            let words = query.public_words(model.top_words(number).to_vec());
+            let words = wording.words(model.top_words(number).to_vec());
             let reason = Reason::from(ReasonCode::More);
             let items = best(articles, request.count)
                 .into_iter()
@@ -147,17 +144,54 @@ impl Engine {
         views.sort_by(|a, b| b.share.total_cmp(&a.share));
         views
     }
+
+    /// The most read articles and the newest, each once.
+    fn in_the_news(&self) -> Vec<Slot> {
+        let scales = [scale::HOUR, scale::DAY, scale::WEEK].into_iter();
+        let leaders = scales.flat_map(|scale| self.crowd.tallies.leaders(scale));
+        let mut slots =
+            Vec::from_iter(leaders.chain(self.catalogue.index.newest_first().take(NEWEST_ARTICLES)));
+        slots.sort_unstable();
+        slots.dedup();
+        slots
+    }
 }
 
-impl Query<'_> {
-    /// The first few of `terms`, less any that would give away a word found only in articles that may not be shown.
-    fn public_words(&self, mut terms: Vec<(Term, f32)>) -> Vec<String> {
-        terms.retain(|&(term, _)| {
-            let mut articles = self.catalogue.index.with_term(term).peekable();
-            articles.peek().is_none()
-                || articles.any(|slot| self.catalogue[slot].known_to(self.request).is_some())
-        });
-        self.catalogue.forms(terms).take(WORDS).collect()
+/// Tells a request a word only if it is found in an article that the request may learn of.
+struct Wording<'a> {
+    query: &'a Query<'a>,
+    /// For the terms that the index cannot vouch for, as it has only live articles' heaviest.
+    sampled: OnceCell<HashSet<Term>>,
+}
+
+impl<'a> Wording<'a> {
+    fn new(query: &'a Query<'a>) -> Self {
+        Self { query, sampled: OnceCell::new() }
+    }
+
+    /// The first few of `terms` that may be told.
+    fn words(&self, terms: Vec<(Term, f32)>) -> Vec<String> {
+        let public = terms.into_iter().filter(|&(term, _)| self.may_tell(term));
+        self.query.catalogue.forms(public).take(WORDS).collect()
+    }
+
+    fn may_tell(&self, term: Term) -> bool {
+        self.query.catalogue.index.with_term(term).any(|slot| self.is_known(slot))
+            || self.sampled.get_or_init(|| self.sample()).contains(&term)
+    }
+
+    /// The terms of what is in the news, and of the articles that the reader's interests come from.
+    fn sample(&self) -> HashSet<Term> {
+        let Query { engine, catalogue, taste, .. } = self.query;
+        let mut met = Vec::from_iter(taste.reader.contacts());
+        met.sort_unstable_by_key(|contact| Reverse(contact.time));
+        let own = met.iter().take(engine.settings.readers.history).map(|contact| contact.article);
+        let known = own.chain(engine.in_the_news()).filter(|&slot| self.is_known(slot));
+        known.flat_map(|slot| catalogue[slot].vector.iter().map(|&(term, _)| term)).collect()
+    }
+
+    fn is_known(&self, slot: Slot) -> bool {
+        self.query.catalogue[slot].known_to(self.query.request).is_some()
     }
 }
 

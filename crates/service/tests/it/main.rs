@@ -2,6 +2,7 @@
 
 mod articles;
 mod events;
+mod privacy;
 mod readers;
 
 use newsvane_records::{Article, Id};
