@@ -34,12 +34,13 @@ pub struct ReaderView {
 
 /// One tracked interest.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = Interest))]
 pub struct InterestView {
-    /// Its heaviest words. They name it in a mute or a deletion.
+    /// Its heaviest words. Send them to mute or forget it.
     pub words: Vec<String>,
-    /// Effect times decay, from 0 to 1.
+    /// Its weight in the reader's lists, from 0 to 1: the hit rate, decayed since its last read.
     pub strength: f32,
-    /// The effect: the share of its recommendations that were read, starting from a half.
+    /// The share of its recommendations that were read, starting from a half.
     pub hit_rate: f32,
     /// The articles that it is made of.
     pub reads: u32,
@@ -51,10 +52,11 @@ pub struct InterestView {
 
 /// One window of a reader's history.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = Window))]
 pub struct WindowView {
     /// When it began.
     pub start: Timestamp,
-    /// The share of each topic, by number.
+    /// The share of each topic, by the topic's number.
     pub mix: Vec<f32>,
 }
 

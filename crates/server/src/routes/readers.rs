@@ -1,7 +1,7 @@
 use axum::Json;
 use axum::http::StatusCode;
 use newsvane_records::Preferences;
-use newsvane_service::{Merged, PreferenceChanges, Profile, ReaderExport, Visitor};
+use newsvane_service::{Error, Merged, PreferenceChanges, Profile, ReaderExport, Visitor};
 use utoipa_axum::routes;
 
 use super::Routes;
@@ -22,7 +22,7 @@ pub fn routes() -> Routes {
 #[utoipa::path(get, path = "/v1/readers/{id}", tag = "readers", params(("id" = String, Path)),
     responses((status = OK, description = "The reader", body = Profile)))]
 async fn get_reader(app: App, PathReader(reader): PathReader) -> Reply<Json<Profile>> {
-    app.call(move |service| service.profile(&reader)).await
+    app.call(move |service| service.profile(&reader)?.ok_or(Error::NotFound("reader"))).await
 }
 
 /// Erase a reader

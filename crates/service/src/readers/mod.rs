@@ -10,7 +10,7 @@ use newsvane_records::{Event, Id};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-pub use self::interests::{Interest, Profile, Window};
+pub use self::interests::Profile;
 pub use self::preferences::PreferenceChanges;
 pub use self::shelves::Shelf;
 use crate::feeds::subscriptions;

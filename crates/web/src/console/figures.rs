@@ -44,8 +44,7 @@ pub trait Moment {
 
 impl Moment for Timestamp {
     fn written(&self, pattern: &str) -> String {
-        let time = jiff::Timestamp::from_millisecond(self.millis());
-        time.map(|time| time.strftime(pattern).to_string()).unwrap_or_default()
+        jiff::Timestamp::from(*self).strftime(pattern).to_string()
     }
 }
 

@@ -3,7 +3,7 @@
 use askama::Template;
 use newsvane_engine::{Contribution, Item};
 use newsvane_records::Id;
-use newsvane_service::{Error, List, ListRequest, Method, Profile};
+use newsvane_service::{List, ListRequest, Method, Profile};
 use serde::Deserialize;
 
 use super::chart::Bar;
@@ -12,7 +12,7 @@ use super::words::Words;
 use crate::address::with_query;
 use crate::failure::{Failure, Reply};
 use crate::form::Query;
-use crate::language::Language;
+use crate::story::sentence;
 use crate::visit::Visit;
 
 pub const PATH: &str = "/console/lists";
@@ -48,10 +48,7 @@ pub async fn show(visit: Visit, Query(wanted): Query<Wanted>) -> Reply {
         let (service, admin) = (&visit.service, visit.admin()?);
         let reader = Some(wanted.reader.trim()).filter(|id| !id.is_empty());
         let reader: Option<Id> = reader.map(str::parse).transpose().map_err(Failure::input)?;
-        let profile = match reader.as_ref().map(|reader| service.profile(reader)) {
-            Some(Err(Error::NotFound(_))) => None,
-            found => found.transpose()?,
-        };
+        let profile = reader.as_ref().map_or(Ok(None), |reader| service.profile(reader))?;
         let (method, cursor) = (wanted.method, wanted.cursor.clone());
         let request = ListRequest { reader, method, cursor, explain: Some(true), ..Default::default() };
         let list = service.answer(service.recommend(admin, request)?)?;
@@ -89,10 +86,7 @@ impl View<'_> {
     }
 
     fn reason(&self, item: &Item) -> String {
-        match self.t.0 {
-            Language::English => item.reason.to_string(),
-            Language::Chinese => item.reason.in_chinese(),
-        }
+        sentence(&item.reason, self.t.0)
     }
 
     /// An item's contributions that are shown and those that are folded, on one scale for the whole page.

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use axum::response::{IntoResponse, Response};
-use newsvane_service::{Error, ListRequest, Method};
+use newsvane_service::{ListRequest, Method};
 use serde::Deserialize;
 
 use crate::address::{see, with_query};
@@ -73,8 +73,6 @@ fn page(visit: &Visit, cursor: Option<String>) -> Reply<Response> {
 }
 
 fn is_newcomer(visit: &Visit) -> Reply<bool> {
-    match visit.service.profile(&visit.reader) {
-        Err(Error::NotFound(_)) => Ok(true),
-        profile => Ok(profile.map(|known| known.reads == 0 && known.interests.is_empty())?),
-    }
+    let profile = visit.service.profile(&visit.reader)?;
+    Ok(profile.is_none_or(|known| known.reads == 0 && known.interests.is_empty()))
 }

@@ -3,8 +3,8 @@
 use std::slice;
 
 use askama::Template;
+use newsvane_engine::InterestView;
 use newsvane_records::{Keywords, Timestamp};
-use newsvane_service::{Error, Interest};
 
 use super::drift::Chart;
 use super::preferences::Buttons;
@@ -20,7 +20,7 @@ struct View<'a> {
     t: Words,
     visit: &'a Visit,
     now: Timestamp,
-    interests: Vec<(&'a Interest, Buttons<'a>)>,
+    interests: Vec<(&'a InterestView, Buttons<'a>)>,
     chart: Option<Chart>,
     /// What sort of choice each is, and the button that undoes it.
     choices: Vec<(&'static str, Buttons<'a>)>,
@@ -32,10 +32,7 @@ pub async fn show(visit: Visit) -> Reply {
 
 fn page(visit: &Visit) -> Reply {
     let (t, service) = (visit.t, &visit.service);
-    let profile = match service.profile(&visit.reader) {
-        Err(Error::NotFound(_)) => None,
-        profile => Some(profile?),
-    };
+    let profile = service.profile(&visit.reader)?;
     let mut view =
         View { t, visit, now: service.now(), interests: Vec::new(), chart: None, choices: Vec::new() };
     if let Some(profile) = &profile {
@@ -61,7 +58,7 @@ fn page(visit: &Visit) -> Reply {
 }
 
 /// An interest's words shift a little as articles come, so most of them are enough.
-fn is_muted(interest: &Interest, muted: &[Keywords]) -> bool {
+fn is_muted(interest: &InterestView, muted: &[Keywords]) -> bool {
     let shared =
         |subject: &Keywords| interest.words.iter().filter(|word| subject.words.contains(word)).count();
     muted.iter().any(|subject| 2 * shared(subject) > interest.words.len())
