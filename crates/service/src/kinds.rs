@@ -19,3 +19,5 @@ pub const DELETION: &str = "article.deletion";
 pub const EXPERIMENT: &str = "experiment";
 pub const KEY: &str = "access.key";
 pub const SECRET: &str = "access.secret";
+pub const SIGN_OUT: &str = "access.sign_out";
+pub const LATEST_SIGN_OUT: &str = "access.latest_sign_out";

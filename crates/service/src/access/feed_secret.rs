@@ -22,7 +22,8 @@ impl Service {
         let reader = caller.own_reader()?.clone();
         let grant = self.store.read()?.reader_choice(&reader, kinds::ATOM)?;
         let Some(FeedGrant { key, expires }) = grant else { return Ok(None) };
-        match self.sign(Purpose::Feed, &Claims { key, reader, standing: Standing::Reader, expires }) {
+        let claims = Claims { key, reader, standing: Standing::Reader, expires, session: None };
+        match self.sign(Purpose::Feed, &claims) {
             Err(Error::Unauthenticated(_)) => Ok(None),
             signed => signed.map(Some),
         }

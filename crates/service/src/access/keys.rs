@@ -1,18 +1,14 @@
 use std::str::FromStr;
 
-use compact_str::CompactString;
-use foldhash::HashMap;
 use newsvane_records::Timestamp;
-use newsvane_store::{View, Writer};
+use newsvane_store::Writer;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Caller, Role, random_text};
+use super::{Keyring, random_text};
 use crate::error::at_most;
 use crate::{Error, Result, Service, kinds};
 
-/// The id of the admin key that the operator supplies, which is not stored.
-const SUPPLIED_ID: &str = "supplied";
 const SUPPLIED_LEAST_BYTES: usize = 16;
 const NAME_BYTES: usize = 200;
 
@@ -85,47 +81,9 @@ pub struct NewKey {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredKey {
     #[serde(flatten)]
-    key: Key,
+    pub(super) key: Key,
     /// A secret has 256 random bits, so a quick hash protects it as well as a slow one.
-    hash: String,
-}
-
-/// The keys in force, and the secret from which tokens are signed.
-#[derive(Default)]
-pub(crate) struct Keyring {
-    by_hash: HashMap<blake3::Hash, (CompactString, Scope)>,
-    secret: Option<String>,
-}
-
-impl Keyring {
-    pub fn load(view: &View, supplied: Option<blake3::Hash>) -> Result<Self> {
-        let stored = view.choices::<StoredKey>(kinds::KEY)?.into_iter().filter_map(|choice| {
-            Some((choice.value.hash.parse().ok()?, (choice.key.into(), choice.value.key.scope)))
-        });
-        let by_hash = stored.chain(supplied.map(|hash| (hash, (SUPPLIED_ID.into(), Scope::Admin)))).collect();
-        Ok(Self { by_hash, secret: view.choice(kinds::SECRET, "tokens")? })
-    }
-
-    pub fn find(&self, secret: &str) -> Option<Caller> {
-        let (id, scope) = self.by_hash.get(&blake3::hash(secret.as_bytes()))?;
-        let role = match scope {
-            Scope::Admin => Role::Admin,
-            Scope::Site => Role::Site,
-            Scope::Monitor => Role::Monitor,
-        };
-        Some(Caller { role, key: id.clone() })
-    }
-
-    pub fn has_secret(&self) -> bool {
-        self.secret.is_some()
-    }
-
-    /// Signs for one key, so that revoking or changing the key voids what was signed.
-    pub fn sign(&self, key_id: &str, message: &[u8]) -> Option<blake3::Hash> {
-        let (key, _) = self.by_hash.iter().find(|(_, (id, _))| id == key_id)?;
-        let secret = blake3::derive_key("newsvane reader tokens", self.secret.as_ref()?.as_bytes());
-        Some(blake3::Hasher::new_keyed(&secret).update(key.as_bytes()).update(message).finalize())
-    }
+    pub(super) hash: String,
 }
 
 impl Service {
@@ -170,14 +128,13 @@ impl Service {
 
     /// Makes an admin key if none is in force.
     pub fn ensure_admin_key(&self) -> Result<Option<NewKey>> {
-        let has_admin = |keyring: &Keyring| keyring.by_hash.values().any(|(_, scope)| *scope == Scope::Admin);
-        if has_admin(&self.directory.read().keyring) {
+        if self.directory.read().keyring.has_admin() {
             return Ok(None);
         }
         let request = KeyRequest { scope: Scope::Admin, name: "made at the first start".into() };
         // Asked again under the write lock, so that nodes that start together make one key between them.
         self.write_directory(|writer| {
-            let is_made = has_admin(&Keyring::load(writer, None)?);
+            let is_made = Keyring::load(writer, None)?.has_admin();
             (!is_made).then(|| Self::add_key(writer, request)).transpose()
         })
     }

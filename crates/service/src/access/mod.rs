@@ -2,8 +2,10 @@
 
 mod caller;
 mod feed_secret;
+mod keyring;
 mod keys;
 mod sessions;
+mod sign_outs;
 mod signed;
 mod tokens;
 
@@ -12,9 +14,11 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 
 pub use self::caller::{Caller, Role};
 pub(crate) use self::feed_secret::FeedGrant;
+pub(crate) use self::keyring::Keyring;
+pub(crate) use self::keys::StoredKey;
 pub use self::keys::{Key, KeyRequest, NewKey, Scope};
-pub(crate) use self::keys::{Keyring, StoredKey};
 pub use self::sessions::{Session, SessionCookie};
+pub(crate) use self::sign_outs::SignOuts;
 use self::signed::Purpose;
 pub use self::tokens::{Token, TokenRequest};
 use crate::{Error, Result, Service};

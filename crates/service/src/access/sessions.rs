@@ -3,7 +3,7 @@
 use newsvane_records::{Id, Timestamp};
 
 use super::signed::{Claims, Purpose, Standing};
-use super::{Caller, Role};
+use super::{Caller, Role, SignOuts, random_text};
 use crate::{Error, Result, Service};
 
 const ADMIN_SECONDS: f64 = 30.0 * 86_400.0;
@@ -25,7 +25,7 @@ pub struct Session {
 pub struct SessionCookie {
     /// For [`Service::resume_session`].
     pub value: String,
-    /// When it stops working. Revoking the key behind it ends it sooner.
+    /// When it stops working. Signing out, or revoking the key behind it, ends it sooner.
     pub expires: Timestamp,
 }
 
@@ -33,15 +33,17 @@ impl Service {
     /// Signs in with a reader's token, for as long as that lasts, or with an admin key as any `reader`.
     pub fn open_session(&self, credential: &str, reader: Option<Id>) -> Result<SessionCookie> {
         let caller = self.authenticate(credential)?;
+        let session = Some(random_text::<16>()?);
         let claims = match caller.role {
             Role::Admin => Claims {
                 key: caller.key.into(),
                 reader: reader.map_or_else(|| OWNER.parse().map_err(Error::internal), Ok)?,
                 standing: Standing::Admin,
                 expires: Timestamp::now().plus_seconds(ADMIN_SECONDS),
+                session,
             },
             Role::Reader { visitor: false, .. } => {
-                Purpose::Token.verify(&self.directory.read().keyring, credential)?
+                Claims { session, ..Purpose::Token.verify(&self.directory.read().keyring, credential)? }
             }
             // Anybody can get a visitor's token, with the key that is in the publisher's pages.
             _ => return Err(Error::Forbidden("signing in needs an admin key or a named reader's token")),
@@ -51,10 +53,21 @@ impl Service {
 
     /// Recognises a session's cookie. It does no I/O.
     pub fn resume_session(&self, cookie: &str) -> Result<Session> {
-        let claims = Purpose::Session.verify(&self.directory.read().keyring, cookie)?;
+        let directory = self.directory.read();
+        let claims = Purpose::Session.verify(&directory.keyring, cookie)?;
+        if claims.session.as_ref().is_none_or(|session| directory.sign_outs.contains(session)) {
+            return Err(Error::Unauthenticated("the session has ended"));
+        }
         let caller = claims.caller();
         let admin =
             (claims.standing == Standing::Admin).then(|| Caller { role: Role::Admin, ..caller.clone() });
         Ok(Session { reader: claims.reader, caller, admin })
+    }
+
+    /// Signs out, so that no copy of the cookie works any more. The reader's other sessions go on.
+    pub fn close_session(&self, cookie: &str) -> Result<()> {
+        let claims = Purpose::Session.verify(&self.directory.read().keyring, cookie)?;
+        let Some(session) = claims.session else { return Ok(()) };
+        self.write_directory(|writer| SignOuts::add(writer, &session, claims.expires))
     }
 }

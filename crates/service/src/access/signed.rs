@@ -22,6 +22,8 @@ pub(super) struct Claims {
     pub reader: Id,
     pub standing: Standing,
     pub expires: Timestamp,
+    /// Tells a session from the others that the same link has opened.
+    pub session: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use utoipa::ToSchema;
 
 use super::signed::{Claims, Purpose, Standing};
 use super::{Caller, Role, random_text};
-use crate::{Error, Result, Service, kinds};
+use crate::{Error, Result, Service};
 
 const DAY: u32 = 86_400;
 const READER_SECONDS: u32 = DAY;
@@ -51,19 +51,7 @@ impl Service {
         };
         let expires = Timestamp::now().plus_seconds(seconds.into());
         let standing = if visitor { Standing::Visitor } else { Standing::Reader };
-        let claims = Claims { key: caller.key.to_string(), reader, standing, expires };
+        let claims = Claims { key: caller.key.to_string(), reader, standing, expires, session: None };
         Ok(Token { token: self.sign(Purpose::Token, &claims)?, reader: claims.reader, expires })
-    }
-
-    pub(crate) fn ensure_secret(&self) -> Result<()> {
-        if self.directory.read().keyring.has_secret() {
-            return Ok(());
-        }
-        self.write_directory(|writer| {
-            if writer.choice::<String>(kinds::SECRET, "tokens")?.is_none() {
-                writer.set_choice(kinds::SECRET, "tokens", &random_text::<32>()?)?;
-            }
-            Ok(())
-        })
     }
 }

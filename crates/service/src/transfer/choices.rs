@@ -18,8 +18,8 @@ pub fn check(state: &State) -> Result<()> {
         kinds::CURATION => curation::check(&parsed(state)?),
         kinds::FEEDS | kinds::SITE_FEEDS => parsed::<Vec<Subscription>>(state).map(drop),
         kinds::KEY => parsed::<StoredKey>(state).map(drop),
-        kinds::SECRET => parsed::<String>(state).map(drop),
-        kinds::DELETION => parsed::<Timestamp>(state).map(drop),
+        kinds::SECRET | kinds::LATEST_SIGN_OUT => parsed::<String>(state).map(drop),
+        kinds::DELETION | kinds::SIGN_OUT => parsed::<Timestamp>(state).map(drop),
         kinds::EXPERIMENT => match parsed(state)? {
             Experiment { name, arms, .. } if name == state.key => experiments::check(&name, &arms),
             _ => Err(Error::invalid("key", "it must be the experiment's name")),

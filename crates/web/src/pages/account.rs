@@ -17,7 +17,7 @@ pub async fn export(visit: Visit) -> Reply<impl IntoResponse> {
 
 pub async fn erase(request: HeaderMap, form: Posted<Leaving>) -> Reply<impl IntoResponse> {
     form.0.clone().run(|visit| Ok(visit.service.erase_reader(&visit.reader)?)).await?;
-    Ok(leave(request, form).await)
+    leave(request, form).await
 }
 
 fn json(visit: &Visit) -> Reply<String> {

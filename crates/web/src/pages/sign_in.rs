@@ -56,8 +56,10 @@ pub async fn submit(State(app): State<App>, request: HeaderMap, body: Bytes) -> 
 #[derive(Deserialize)]
 pub struct Leaving {}
 
-pub async fn leave(request: HeaderMap, _: Posted<Leaving>) -> impl IntoResponse {
-    ([Cookie::SESSION.set("", 0, &request)], see("/sign-in"))
+pub async fn leave(request: HeaderMap, Posted(visit, _): Posted<Leaving>) -> Reply<impl IntoResponse> {
+    let cookie = Cookie::SESSION.get(&request).ok_or(Failure::SignedOut)?.to_owned();
+    visit.run(move |visit| Ok(visit.service.close_session(&cookie)?)).await?;
+    Ok(([Cookie::SESSION.set("", 0, &request)], see("/sign-in")))
 }
 
 async fn enter(app: App, request: &HeaderMap, given: Credentials) -> Reply<Response> {

@@ -47,6 +47,26 @@ fn revoking_a_key_ends_its_sessions() {
 }
 
 #[test]
+fn signing_out_ends_that_session_for_every_copy_of_its_cookie() {
+    let site = site();
+    let server = site.serve();
+    let link = token(&server, "ann");
+    let (laptop, phone) = (Reader::with_key(&server, &link), Reader::with_key(&server, &link));
+    let status = |reader: &Reader| reader.client.status("GET /settings", Value::Null);
+    assert_eq!(laptop.post("/sign-out", ""), 303);
+    assert_eq!([&laptop, &phone, &Reader::with_key(&server, &link)].map(status), [303, 200, 200]);
+    assert_eq!(phone.post("/settings/data", ""), 303);
+    assert_eq!(status(&phone), 303);
+
+    let tablet = Reader::with_key(&server, &link);
+    server.stop();
+    let server = site.serve();
+    let mut readers = [laptop, phone, tablet];
+    readers.iter_mut().for_each(|reader| reader.client.base.clone_from(&server.base));
+    assert_eq!(readers.each_ref().map(status), [303, 303, 200]);
+}
+
+#[test]
 fn a_form_needs_its_own_sessions_proof_and_our_origin() {
     let site = site();
     let server = site.serve();
