@@ -32,7 +32,7 @@ impl Document {
             None => (self.encoding()?, 0),
         };
         let text = encoding.decode_without_bom_handling_and_without_replacement(&self.bytes[mark..]);
-        let text = text.ok_or(Error::WrongEncoding(encoding.name()))?;
+        let text = text.ok_or_else(|| Error::WrongEncoding(encoding.name().into()))?;
         if text.trim().is_empty() { Err(Error::Empty) } else { Ok(text) }
     }
 

@@ -1,7 +1,10 @@
+use serde::{Deserialize, Serialize};
+
 /// Why a feed, a page or a list of feeds could not be had.
 ///
 /// No message quotes an address, which may hold a token.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(tag = "cause", content = "detail", rename_all = "snake_case")]
 pub enum Error {
     /// The address is malformed, or not of the web.
     #[error("that is not an http or https address")]
@@ -21,6 +24,9 @@ pub enum Error {
     /// The feed has more entries than this.
     #[error("the feed has more than the limit of {0} entries")]
     TooManyEntries(usize),
+    /// This many entries were too large to store. The others were taken.
+    #[error("entries left out for being past limits.article_bytes: {0}")]
+    EntriesLeftOut(usize),
     /// There is nothing but white space.
     #[error("the document is empty")]
     Empty,
@@ -40,7 +46,7 @@ pub enum Error {
     UnknownEncoding(String),
     /// The bytes are not in this encoding.
     #[error("the text is not valid {0}: it is damaged, or does not declare its true encoding")]
-    WrongEncoding(&'static str),
+    WrongEncoding(String),
     /// The XML or JSON is past repair.
     #[error("line {line}: {problem}")]
     Malformed {

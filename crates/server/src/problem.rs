@@ -101,6 +101,7 @@ impl From<Error> for Problem {
         let code = match error {
             Error::Invalid(fault) => return Self::of(Code::InvalidInput, fault),
             Error::TooLarge(fault) => return Self::of(Code::TooLarge, fault),
+            Error::Feed(_) => Code::InvalidInput,
             Error::Unauthenticated(_) => Code::Unauthenticated,
             Error::Forbidden(_) => Code::Forbidden,
             Error::NotFound(_) => Code::NotFound,

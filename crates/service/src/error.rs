@@ -24,6 +24,9 @@ pub enum Error {
     /// [`Service::load`](crate::Service::load) has not finished.
     #[error("the server is still loading its data")]
     NotReady,
+    /// A feed, or a list of feeds, cannot be had.
+    #[error(transparent)]
+    Feed(#[from] newsvane_feeds::Error),
     /// The store failed.
     #[error(transparent)]
     Store(#[from] newsvane_store::Error),

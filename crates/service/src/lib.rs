@@ -38,6 +38,7 @@ pub use feeds::{
 pub use insight::{Clicks, Counts, Digest, Period, SignalStrength, Signals, Traffic};
 pub use lists::{Enrolment, List, ListRequest, Question, RankRequest, Topic, Topics};
 pub use newsvane_engine::Method;
+pub use newsvane_feeds::Error as FeedError;
 pub use readers::{Merged, PreferenceChanges, Profile, ReaderExport, Shelf, Visitor};
 pub use service::Service;
 pub use settings::{Clock, Limits, Settings, Storage};

@@ -39,8 +39,8 @@ fn a_byte_order_mark_decides() {
 
 #[test]
 fn text_that_cannot_be_decoded_is_an_error() {
-    assert_eq!(read("渡轮复航", GBK, "", ""), Err(Error::WrongEncoding("UTF-8")));
-    assert_eq!(read("渡轮复航", GBK, "utf-8", ""), Err(Error::WrongEncoding("UTF-8")));
+    assert_eq!(read("渡轮复航", GBK, "", ""), Err(Error::WrongEncoding("UTF-8".into())));
+    assert_eq!(read("渡轮复航", GBK, "utf-8", ""), Err(Error::WrongEncoding("UTF-8".into())));
     assert_eq!(read("渡轮复航", GBK, "x-ferry", ""), Err(Error::UnknownEncoding("x-ferry".into())));
-    assert_eq!(read("Café", WINDOWS_1252, "big5", ""), Err(Error::WrongEncoding("Big5")));
+    assert_eq!(read("Café", WINDOWS_1252, "big5", ""), Err(Error::WrongEncoding("Big5".into())));
 }

@@ -55,7 +55,7 @@ fn whole(text: impl Read, file: &Path) -> Result<Document, Error> {
 impl From<newsvane_feeds::Error> for Problem {
     fn from(error: newsvane_feeds::Error) -> Self {
         match error {
-            newsvane_feeds::Error::WrongEncoding("UTF-8") => Self::NotUtf8,
+            newsvane_feeds::Error::WrongEncoding(name) if name == "UTF-8" => Self::NotUtf8,
             other => Self::Feed(other),
         }
     }

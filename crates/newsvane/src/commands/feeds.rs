@@ -152,7 +152,7 @@ fn report(refreshed: &[Refreshed]) -> anyhow::Result<()> {
         [Column::right("New"), Column::right("Edited"), Column::left("Address"), Column::left("Error")];
     let mut table = Table::new(headings);
     for Refreshed { address, polled } in refreshed {
-        let error = polled.error.clone().unwrap_or_default();
+        let error = polled.error.as_ref().map(ToString::to_string).unwrap_or_default();
         table.row([polled.new.to_string(), polled.edited.to_string(), address.to_string(), error]);
     }
     write!(io::stdout(), "{table}")?;

@@ -1,11 +1,12 @@
 use newsvane_feeds::Url;
 use newsvane_feeds::opml::Subscription;
 use newsvane_records::{Id, Timestamp};
+use newsvane_store::View;
 use serde::{Deserialize, Serialize};
 
 use super::state::State;
 use super::subscriptions::{authorise, stored};
-use crate::{Caller, Result, Service};
+use crate::{Caller, FeedError, Result, Service};
 
 /// How the polling of a feed has gone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,8 +25,8 @@ pub struct FeedStatus {
     pub next_poll: Timestamp,
     /// The polls that have failed since the last success.
     pub failures: u32,
-    /// What was wrong at the last poll, in English.
-    pub error: Option<String>,
+    /// What was wrong at the last poll.
+    pub error: Option<FeedError>,
 }
 
 /// A feed as one subscriber sees it.
@@ -51,6 +52,11 @@ pub struct FeedHealth {
 }
 
 impl FollowedFeed {
+    pub(super) fn of(view: &View, subscription: Subscription) -> Result<Self> {
+        let state = State::of(view, subscription.address.as_str())?;
+        Ok(Self::new(subscription, state.map(|state| state.status).unwrap_or_default()))
+    }
+
     pub(super) fn new(subscription: Subscription, status: FeedStatus) -> Self {
         let name = subscription.title.as_ref().or(status.title.as_ref()).map(String::as_str);
         Self {
@@ -65,11 +71,10 @@ impl Service {
     /// A reader's feeds, or else the site's, in order of folder and name.
     pub fn feeds(&self, caller: &Caller, reader: Option<&Id>) -> Result<Vec<FollowedFeed>> {
         authorise(caller, reader)?;
-        let (view, mut feeds) = (self.store.read()?, Vec::new());
-        for subscription in stored(&view, reader)? {
-            let status = State::of(&view, subscription.address.as_str())?.map(|state| state.status);
-            feeds.push(FollowedFeed::new(subscription, status.unwrap_or_default()));
-        }
+        let view = self.store.read()?;
+        let feeds =
+            stored(&view, reader)?.into_iter().map(|subscription| FollowedFeed::of(&view, subscription));
+        let mut feeds = feeds.collect::<Result<Vec<_>>>()?;
         feeds.sort_by_cached_key(|feed| (feed.subscription.folder.clone(), feed.name.to_lowercase()));
         Ok(feeds)
     }

@@ -13,7 +13,7 @@ use super::FeedStatus;
 use super::placing::{Placed, Placer};
 use super::state::{Seen, digest};
 use crate::articles::check_size;
-use crate::{Result, Service};
+use crate::{FeedError, Result, Service};
 
 /// An entry with fewer bytes of text than this is taken for a teaser.
 const TEASER_BYTES: usize = 1500;
@@ -27,14 +27,8 @@ pub struct Polled {
     pub new: usize,
     /// The articles that were replaced.
     pub edited: usize,
-    /// What was wrong, in English.
-    pub error: Option<String>,
-}
-
-impl Polled {
-    pub(super) fn failed(error: String) -> Self {
-        Self { error: Some(error), ..Self::default() }
-    }
+    /// What was wrong.
+    pub error: Option<FeedError>,
 }
 
 /// A feed's entries, ready to store.
@@ -50,7 +44,9 @@ pub(super) struct Delivery {
 impl Service {
     /// Finds the entries that are new or edited, and fetches their full text if that is wanted.
     pub(super) fn prepare_delivery(&self, address: &Url, feed: Feed) -> Result<Delivery> {
-        self.limits().admit_articles(feed.entries.len())?;
+        if feed.entries.len() > self.limits().articles {
+            return Err(FeedError::TooManyEntries(self.limits().articles).into());
+        }
         let earlier = Seen::of(&self.store.read()?, address.as_str())?;
         let earlier = HashMap::from_iter(earlier.iter().map(|seen| (&seen.key, seen)));
         let (settings, began) = (&self.settings.feeds, Instant::now());
@@ -115,8 +111,7 @@ impl Delivery {
             Seen::save(writer, address, &seen)?;
         }
         (status.title, status.site, status.entries) = (self.title, self.site, seen.len());
-        polled.error = (self.too_large > 0)
-            .then(|| format!("entries left out for being past limits.article_bytes: {}", self.too_large));
+        polled.error = (self.too_large > 0).then_some(FeedError::EntriesLeftOut(self.too_large));
         Ok(polled)
     }
 }

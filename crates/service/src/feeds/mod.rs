@@ -12,6 +12,7 @@ mod purge;
 mod settings;
 mod sight;
 mod state;
+mod subscribing;
 pub(crate) mod subscriptions;
 
 pub use self::health::{FeedHealth, FeedStatus, FollowedFeed};
@@ -19,4 +20,4 @@ pub use self::intake::Polled;
 pub use self::poll::Refreshed;
 pub use self::settings::FeedSettings;
 pub(crate) use self::sight::SightCache;
-pub use self::subscriptions::{Subscribed, SubscriptionCounts};
+pub use self::subscribing::{Subscribed, SubscriptionCounts};

@@ -12,7 +12,7 @@ use super::Polled;
 use super::intake::Delivery;
 use super::state::State;
 use super::subscriptions::{authorise, place_of, stored};
-use crate::{Caller, Clock, Error, Result, Service};
+use crate::{Caller, Clock, Error, FeedError, Result, Service};
 
 /// A feed whose poller has died is polled again this many timeouts later.
 const LEASE_TIMEOUTS: f64 = 10.0;
@@ -31,9 +31,7 @@ pub struct Refreshed {
 pub(super) enum Answer {
     Unchanged,
     Changed(Box<Delivery>, Validators),
-    Failed(newsvane_feeds::Error),
-    /// It is a feed, but past a limit.
-    Refused(String),
+    Failed(FeedError),
 }
 
 /// Which feeds a round of polling takes.
@@ -49,7 +47,7 @@ impl Urgency {
         let has_rested = state.status.last_poll.is_none_or(|last| now.seconds_since(last) >= REST_SECONDS);
         let is_wanted = match self {
             Self::Due => false,
-            Self::AskedByReader => has_rested && !state.is_throttled,
+            Self::AskedByReader => has_rested && !state.is_throttled(),
             Self::AskedByAdmin => true,
         };
         state.subscribers > 0 && (is_wanted || state.status.next_poll <= now)
@@ -111,19 +109,21 @@ impl Service {
 
     fn poll(&self, address: Url, urgency: Urgency) -> Result<Option<Refreshed>> {
         let Some(known) = self.claim(&address, urgency)? else { return Ok(None) };
-        let answer = match self.settings.feeds.fetcher().fetch(&address, &known) {
-            Ok(Fetched::Unchanged) => Answer::Unchanged,
-            Ok(Fetched::Changed(document, validators)) => match Feed::read(&document, Timestamp::now()) {
-                Ok(feed) => match self.prepare_delivery(&address, feed) {
-                    Err(Error::TooLarge(fault)) => Answer::Refused(fault.to_string()),
-                    delivery => Answer::Changed(delivery?.into(), validators),
-                },
-                Err(error) => Answer::Failed(error),
-            },
-            Err(error) => Answer::Failed(error),
+        let answer = match self.fetch(&address, &known) {
+            Err(Error::Feed(error)) => Answer::Failed(error),
+            answer => answer?,
         };
         let polled = self.write(|writer| self.record(writer, &address, answer))?;
         Ok(Some(Refreshed { address, polled }))
+    }
+
+    fn fetch(&self, address: &Url, known: &Validators) -> Result<Answer> {
+        let Fetched::Changed(document, validators) = self.settings.feeds.fetcher().fetch(address, known)?
+        else {
+            return Ok(Answer::Unchanged);
+        };
+        let feed = Feed::read(&document, Timestamp::now())?;
+        Ok(Answer::Changed(self.prepare_delivery(address, feed)?.into(), validators))
     }
 
     /// Puts off a feed's next poll, so that no other thread or process finds it due meanwhile.
@@ -143,24 +143,24 @@ impl Service {
     pub(super) fn record(&self, writer: &mut Writer, address: &Url, answer: Answer) -> Result<Polled> {
         // Its last subscriber may have been erased during the fetch.
         let Some(mut state) = State::of(writer, address.as_str())? else { return Ok(Polled::default()) };
-        let (status, now, mut failure) = (&mut state.status, Timestamp::now(), None);
-        let (is_success, polled) = match answer {
-            Answer::Unchanged => (true, Polled::default()),
+        let (status, now) = (&mut state.status, Timestamp::now());
+        if matches!(answer, Answer::Failed(_)) {
+            status.failures = status.failures.saturating_add(1);
+        } else {
+            (status.failures, status.last_success) = (0, Some(now));
+        }
+        let polled = match answer {
+            Answer::Unchanged => Polled::default(),
             Answer::Changed(delivery, validators) => {
                 state.validators = validators;
-                (true, delivery.store(writer, status, now)?)
+                delivery.store(writer, status, now)?
             }
-            Answer::Failed(error) => (false, Polled::failed(failure.insert(error).to_string())),
-            Answer::Refused(reason) => (false, Polled::failed(reason)),
+            Answer::Failed(error) => Polled { error: Some(error), ..Polled::default() },
         };
-        status.failures = if is_success { 0 } else { status.failures.saturating_add(1) };
-        status.last_success = is_success.then_some(now).or(status.last_success);
+        let interval = self.settings.feeds.interval_seconds();
         status.last_poll = Some(now);
+        status.next_poll = next_poll(now, interval, status.failures, polled.error.as_ref());
         status.error.clone_from(&polled.error);
-        status.next_poll =
-            next_poll(now, self.settings.feeds.interval_seconds(), status.failures, failure.as_ref());
-        state.is_throttled =
-            matches!(failure, Some(newsvane_feeds::Error::Status { retry_after: Some(_), .. }));
         state.save(writer)?;
         Ok(polled)
     }

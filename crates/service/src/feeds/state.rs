@@ -6,7 +6,7 @@ use newsvane_store::{View, Writer};
 use serde::{Deserialize, Serialize};
 
 use super::FeedStatus;
-use crate::{Result, kinds};
+use crate::{FeedError, Result, kinds};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct State {
@@ -15,8 +15,6 @@ pub(super) struct State {
     pub subscribers: u32,
     pub abandoned: Option<Abandoned>,
     pub validators: Validators,
-    /// Whether the next poll is when the server asked for it, so that no reader may bring it forward.
-    pub is_throttled: bool,
     pub status: FeedStatus,
 }
 
@@ -45,7 +43,7 @@ impl State {
     pub fn new(address: Url) -> Self {
         let status = FeedStatus { next_poll: Timestamp::now(), ..FeedStatus::default() };
         let validators = Validators::default();
-        Self { address, subscribers: 0, abandoned: None, validators, is_throttled: false, status }
+        Self { address, subscribers: 0, abandoned: None, validators, status }
     }
 
     pub fn of(view: &View, address: &str) -> Result<Option<Self>> {
@@ -54,6 +52,11 @@ impl State {
 
     pub fn all(view: &View) -> Result<Vec<Self>> {
         Ok(view.choices(kinds::FEED_STATE)?.into_iter().map(|choice| choice.value).collect())
+    }
+
+    /// Whether the next poll is when the server asked for it, so that no reader may bring it forward.
+    pub fn is_throttled(&self) -> bool {
+        matches!(self.status.error, Some(FeedError::Status { retry_after: Some(_), .. }))
     }
 
     pub fn save(&self, writer: &mut Writer) -> Result<()> {

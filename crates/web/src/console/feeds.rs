@@ -9,6 +9,7 @@ use super::words::Words;
 use crate::failure::Reply;
 use crate::form::Query;
 use crate::visit::Visit;
+use crate::words::feed_error;
 
 pub const PATH: &str = "/console/feeds";
 

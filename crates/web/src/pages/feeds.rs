@@ -12,7 +12,7 @@ use crate::failure::Reply;
 use crate::form::{Posted, Query};
 use crate::layout::Page;
 use crate::visit::Visit;
-use crate::words::Words;
+use crate::words::{Words, feed_error};
 
 /// What the last change came to.
 #[derive(Default, Deserialize)]
@@ -85,8 +85,12 @@ fn apply(visit: &Visit, Change { action, address, title, folder, back }: &Change
 
 /// The page again, saying what was wrong and keeping what was typed.
 pub fn refusal(visit: &Visit, error: Error, address: &str, back: &Back) -> Reply<Response> {
-    let (Error::Invalid(fault) | Error::TooLarge(fault)) = error else { return Err(error.into()) };
-    let outcome = Outcome { problem: Some(fault.message), ..Outcome::default() };
+    let problem = match error {
+        Error::Feed(error) => feed_error(&error, visit.t.0),
+        Error::Invalid(fault) | Error::TooLarge(fault) => fault.message,
+        other => return Err(other.into()),
+    };
+    let outcome = Outcome { problem: Some(problem), ..Outcome::default() };
     Ok((StatusCode::BAD_REQUEST, page(visit, outcome, address, &back.0)?).into_response())
 }
 

@@ -2,6 +2,7 @@
 
 mod access;
 mod browsing;
+mod feeds;
 mod shelves;
 
 use std::fmt::Write;
