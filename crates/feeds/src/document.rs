@@ -47,7 +47,7 @@ impl Document {
             // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
             (_, Some(label)) => known(label).map(Encoding::output_encoding),
             (Some(sent), None) => sent,
-            (None, None) => Ok(if is_western(&self.bytes) { WINDOWS_1252 } else { UTF_8 }),
+            (None, None) => Ok(UTF_8),
         }
     }
 
@@ -66,12 +66,4 @@ impl Document {
 fn known(label: &str) -> Result<&'static Encoding, Error> {
     Encoding::for_label_no_replacement(label.as_bytes())
         .ok_or_else(|| Error::UnknownEncoding(label.chars().take(40).collect()))
-}
-
-/// Whether the bytes are ASCII with an accent here and there. Other scripts come in runs, and damaged
-/// UTF-8 has many sound characters: to read either in the web's default encoding would garble it.
-fn is_western(bytes: &[u8]) -> bool {
-    let sound = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|c| !c.is_ascii()).count();
-    let unsound = bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count();
-    bytes.split(u8::is_ascii).all(|run| run.len() <= 3) && sound * 10 < unsound
 }

@@ -21,7 +21,7 @@ fn text_comes_through_intact() {
         ("渡輪復航", BIG5, "big5", "utf-8"),
         ("フェリー", SHIFT_JIS, "", "Shift_JIS"),
         ("Паром", KOI8_R, "KOI8-R", ""),
-        ("Café “créé”", WINDOWS_1252, "", ""),
+        ("Café “créé”", WINDOWS_1252, "", "ISO-8859-1"),
         ("Café 渡轮", UTF_8, "ISO-8859-1", ""),
         ("Ferry", UTF_8, "utf-16", ""),
     ] {
@@ -40,6 +40,7 @@ fn a_byte_order_mark_decides() {
 #[test]
 fn text_that_cannot_be_decoded_is_an_error() {
     assert_eq!(read("渡轮复航", GBK, "", ""), Err(Error::WrongEncoding("UTF-8".into())));
+    assert_eq!(read("Café", WINDOWS_1252, "", ""), Err(Error::WrongEncoding("UTF-8".into())));
     assert_eq!(read("渡轮复航", GBK, "utf-8", ""), Err(Error::WrongEncoding("UTF-8".into())));
     assert_eq!(read("渡轮复航", GBK, "x-ferry", ""), Err(Error::UnknownEncoding("x-ferry".into())));
     assert_eq!(read("Café", WINDOWS_1252, "big5", ""), Err(Error::WrongEncoding("Big5".into())));
