@@ -8,11 +8,13 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use ureq::http::{HeaderMap, Request};
+use ureq::http::{HeaderMap, Request, Response};
 
 use crate::newsvane;
 
 pub const KEY: &str = "the-admin-key-of-the-tests";
+/// Enough for each thread that shares a client to keep its own.
+const KEPT_CONNECTIONS: usize = 64;
 
 /// A data folder and a settings file.
 pub struct Site {
@@ -145,6 +147,9 @@ impl Client {
             .http_status_as_error(false)
             .max_redirects(0)
             .proxy(None)
+            .max_idle_connections(KEPT_CONNECTIONS)
+            .max_idle_connections_per_host(KEPT_CONNECTIONS)
+            .timeout_recv_response(Some(Duration::from_secs(120)))
             .build()
             .new_agent();
         Self { base: String::new(), headers: vec![("authorization", format!("Bearer {KEY}"))], agent }
@@ -162,7 +167,7 @@ impl Client {
     }
 
     /// `line` is a method and a path, such as `GET /v1/topics`.
-    pub fn try_send(&self, line: &str, body: &str) -> Result<Reply, ureq::Error> {
+    pub fn exchange(&self, line: &str, body: &str) -> Result<Response<String>, ureq::Error> {
         let (method, path) = line.split_once(' ').expect("a method and a path");
         let request = Request::builder().method(method).uri(format!("{}{path}", self.base));
         let request =
@@ -171,7 +176,11 @@ impl Client {
             "" => self.agent.run(request.body(())?)?.into_parts(),
             _ => self.agent.run(request.body(body)?)?.into_parts(),
         };
-        let text = body.read_to_string()?;
+        Ok(Response::from_parts(head, body.with_config().read_to_string()?))
+    }
+
+    pub fn try_send(&self, line: &str, body: &str) -> Result<Reply, ureq::Error> {
+        let (head, text) = self.exchange(line, body)?.into_parts();
         let body = serde_json::from_str(&text).unwrap_or(Value::String(text));
         Ok(Reply { status: head.status.as_u16(), headers: head.headers, body })
     }
