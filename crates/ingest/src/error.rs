@@ -28,11 +28,20 @@ pub enum Problem {
     NotAFile,
     #[error("found no {0} here: check the path and --format")]
     NothingToRead(&'static str),
+    #[error(
+        "found no articles.jsonl or events.csv here: name the files, or for a public data set add one of \
+         --format mind, ebnerd, caixin, rcv1 or reuters21578"
+    )]
+    NotALog,
+    #[error(
+        "this is XML, not a table: add --format feed for a saved feed, or --format opml for a list of feeds"
+    )]
+    NotATable,
     #[error("this is already here and would be mixed with the new log: export to an empty folder")]
     WouldOverwrite,
     #[error(
         "the text is not UTF-8: name its encoding, as in --encoding gbk or --encoding windows-1252 \
-         (a workbook must first be saved as CSV)"
+         (a workbook must first be saved as CSV, and an archive unpacked)"
     )]
     NotUtf8,
     #[error(
@@ -49,7 +58,8 @@ pub enum Problem {
     TooCompressed,
     #[error(
         "found no `article` column (for events) or `id` column (for articles) in {0:?}: add a header, \
-         name the columns as in --map reader=user_id,article=item_id,time=timestamp, or give --format"
+         name the columns as in --map reader=user_id,article=item_id,time=timestamp, or for a public data \
+         set add --format"
     )]
     NoHeader(String),
     #[error("there is no column {0:?}, which --map names")]
@@ -95,6 +105,8 @@ pub enum Problem {
     DamagedId(String),
     #[error("{0:?} is a spreadsheet's number, not an exact time: export it again as 2014-03-08 12:31:00")]
     DamagedTime(String),
+    #[error("{0:?} could be in thousands, as the file also has decimal commas: write every number as 1200.5")]
+    AmbiguousPoint(String),
     #[error("{0} is in the future: check the time's unit and zone")]
     Future(Timestamp),
     #[error("{0:?} could have its day or its month first: add --date-order dmy or --date-order mdy")]

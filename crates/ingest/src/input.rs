@@ -51,6 +51,16 @@ impl Progress {
 
 /// Opens a file, gzipped or not, as text.
 pub(crate) fn open(path: &Path, encoding: Option<Encoding>, progress: &Progress) -> Result<Text, Error> {
+    Ok(buffered(decode(open_bytes(path, progress)?, encoding)))
+}
+
+/// Opens UTF-8 in which stray bytes are to be expected. Each becomes U+FFFD.
+pub(crate) fn open_noisy(path: &Path, progress: &Progress) -> Result<Text, Error> {
+    Ok(buffered(decoder().encoding(Some(encoding_rs::UTF_8)).build(open_bytes(path, progress)?)))
+}
+
+/// Opens a file, gzipped or not.
+pub(crate) fn open_bytes(path: &Path, progress: &Progress) -> Result<Box<dyn Read>, Error> {
     let metadata = path.metadata().in_file(path)?;
     if !metadata.is_file() {
         // A pipe could not be read twice.
@@ -58,24 +68,29 @@ pub(crate) fn open(path: &Path, encoding: Option<Encoding>, progress: &Progress)
     }
     let counted = Counted { file: File::open(path).in_file(path)?, progress: progress.clone() };
     let mut bytes = BufReader::with_capacity(BUFFER_BYTES, counted);
-    let text: Box<dyn Read> = if bytes.fill_buf().in_file(path)?.starts_with(&GZIP_MAGIC) {
+    Ok(if bytes.fill_buf().in_file(path)?.starts_with(&GZIP_MAGIC) {
         let allowance = expansion_allowance(metadata.len());
-        Box::new(decode(Expanding { bytes: MultiGzDecoder::new(bytes), allowance }, encoding))
+        Box::new(Expanding { bytes: MultiGzDecoder::new(bytes), allowance })
     } else {
-        Box::new(decode(bytes, encoding))
-    };
-    Ok(BufReader::with_capacity(BUFFER_BYTES, text))
+        Box::new(bytes)
+    })
+}
+
+pub(crate) fn buffered(text: impl Read + 'static) -> Text {
+    BufReader::with_capacity(BUFFER_BYTES, Box::new(text))
+}
+
+fn decoder() -> DecodeReaderBytesBuilder {
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.bom_override(true).strip_bom(true);
+    decoder
 }
 
 /// UTF-8 passes through untouched, so that damage in it is reported rather than replaced.
 pub(crate) fn decode(bytes: impl Read, encoding: Option<Encoding>) -> impl Read {
     let encoding = encoding.map(|encoding| encoding.0).filter(|&encoding| encoding != encoding_rs::UTF_8);
-    let text = DecodeReaderBytesBuilder::new()
-        .encoding(encoding)
-        .bom_override(true)
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(bytes);
+    // Together with an encoding, passing through would keep a UTF-8 byte order mark from overriding it.
+    let text = decoder().encoding(encoding).utf8_passthru(encoding.is_none()).build(bytes);
     Decoded { text, transcoded: encoding.is_some(), damaged: false }
 }
 

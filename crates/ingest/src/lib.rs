@@ -35,6 +35,6 @@ pub use input::Progress;
 pub use log::{ColumnMap, LogWriter};
 pub use notice::Notice;
 pub use options::{DateOrder, Encoding, Format, InvalidOption, Options, Zone};
-pub use plain::{is_plain_text, read_lines};
+pub use plain::{is_plain_text, read_lines, read_objects};
 pub use record::{Judgement, Labels, Record, State};
 pub use source::{Source, Summary};

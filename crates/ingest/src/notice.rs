@@ -18,6 +18,8 @@ pub enum Notice {
     Absent(&'static str),
     /// This file has nothing in it, as when an export has failed.
     Empty(PathBuf),
+    /// This file has bytes that are not UTF-8, first in the story that starts at this line.
+    StrayBytes(PathBuf, u64),
     /// No file held a record.
     NoRecords,
     /// There were events, and none had a reader.
@@ -41,6 +43,12 @@ impl fmt::Display for Notice {
             }
             Self::Absent(name) => write!(f, "Found no {name}, so the data set was read without it."),
             Self::Empty(file) => write!(f, "{} is empty.", file.display()),
+            Self::StrayBytes(file, line) => write!(
+                f,
+                "{} has bytes that are not UTF-8, first in the story at line {line}, and each was read as \
+                 \u{fffd}; if they are letters and not line noise, give --encoding windows-1252.",
+                file.display()
+            ),
             Self::NoRecords => f.write_str("The files hold no records."),
             Self::NoReaders => f.write_str("No event has a reader, so they count only toward the crowd."),
             Self::DoubtfulReader(id) => write!(

@@ -16,7 +16,7 @@ pub struct Options {
     pub map: ColumnMap,
     /// The zone of times that name none. The default is the data set's own, or else UTC.
     pub timezone: Option<Zone>,
-    /// The encoding of text that has no byte order mark. The default is the data set's own, or else UTF-8.
+    /// The encoding of text that has no byte order mark. The default is UTF-8, or what an RCV1 story declares.
     pub encoding: Option<Encoding>,
     /// How to read a date such as 03/08/2014. Without it, such a date is refused.
     pub date_order: Option<DateOrder>,
@@ -46,11 +46,6 @@ impl Options {
             Format::Caixin => Zone { name: "+08:00".into(), rules: TimeZone::fixed(jiff::tz::offset(8)) },
             _ => Zone { name: "UTC".into(), rules: TimeZone::UTC },
         })
-    }
-
-    pub(crate) fn text_encoding(&self) -> Option<Encoding> {
-        let is_latin = matches!(self.format, Format::Rcv1 | Format::Reuters21578);
-        self.encoding.or(is_latin.then_some(Encoding(encoding_rs::WINDOWS_1252)))
     }
 }
 

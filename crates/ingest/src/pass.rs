@@ -6,8 +6,8 @@ use newsvane_records::{Event, Id, Kind, Timestamp};
 
 use crate::error::{Place, excerpt};
 use crate::input::{self, Text};
-use crate::syntax::Calendar;
 use crate::syntax::spreadsheet::is_unknown;
+use crate::syntax::{Calendar, Decimals};
 use crate::{Error, Notice, Options, Progress, Record, Summary};
 
 /// A notice names no more ignored columns than this.
@@ -31,6 +31,7 @@ pub(crate) struct Pass<'a> {
     pub options: &'a Options,
     pub progress: &'a Progress,
     pub calendar: Calendar,
+    pub decimals: Decimals,
     sink: &'a mut dyn FnMut(Record, Option<Place>) -> ControlFlow<()>,
     summary: Summary,
     stamped: u64,
@@ -50,6 +51,7 @@ impl<'a> Pass<'a> {
             options,
             progress,
             calendar,
+            decimals: Decimals::default(),
             sink,
             summary: Summary::default(),
             stamped: 0,
@@ -60,7 +62,7 @@ impl<'a> Pass<'a> {
     }
 
     pub fn open(&self, file: &Path) -> Result<Text, Error> {
-        input::open(file, self.options.text_encoding(), self.progress)
+        input::open(file, self.options.encoding, self.progress)
     }
 
     pub fn emit(&mut self, record: impl Into<Record>) -> Result<(), Halt> {

@@ -63,6 +63,11 @@ impl Source {
         Ok(Self { options: options.clone(), reader, progress })
     }
 
+    /// The files that were found.
+    pub fn files(&self) -> Vec<&Path> {
+        self.reader.files()
+    }
+
     /// A handle that follows each reading from its start, for use in the sink or on another thread.
     pub fn progress(&self) -> Progress {
         self.progress.clone()

@@ -1,7 +1,7 @@
 //! RCV1: one XML file a story, in folders or zip files, and TREC's judgements.
 
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use jiff::civil::{Date, date};
@@ -15,8 +15,9 @@ use crate::input::{self, Expanding, plain_name, read_problem};
 use crate::log::judgements;
 use crate::pass::{Halt, Pass};
 use crate::source::Reader;
-use crate::syntax::markup::Document;
-use crate::{Error, Problem, limits};
+use crate::syntax::Lines;
+use crate::syntax::markup::{Document, declared_encoding};
+use crate::{Encoding, Error, Problem, limits};
 
 /// TREC 2002's filtering track trains on the stories before this day.
 const FIRST_TEST_DAY: Date = date(1996, 10, 1);
@@ -42,7 +43,7 @@ impl Reader for Rcv1 {
         let mut wire = Newswire::new(FIRST_TEST_DAY, pass);
         for file in &self.0 {
             match plain_name(file).rsplit('.').next() {
-                Some("xml") => read_story(pass.open(file)?, file, &mut wire, pass)?,
+                Some("xml") => read_story(input::open_bytes(file, pass.progress)?, file, &mut wire, pass)?,
                 Some("zip") => read_zip(file, &mut wire, pass)?,
                 _ => judgements::read(file, pass)?,
             }
@@ -63,7 +64,7 @@ fn read_zip(path: &Path, wire: &mut Newswire, pass: &mut Pass) -> Result<(), Hal
         let name = plain_name(&inner);
         if name.ends_with(".xml") && !name.starts_with('.') {
             let mut bytes = Expanding { bytes: entry, allowance };
-            read_story(input::decode(&mut bytes, pass.options.text_encoding()), &inner, wire, pass)?;
+            read_story(&mut bytes, &inner, wire, pass)?;
             allowance = bytes.allowance;
         }
     }
@@ -71,9 +72,9 @@ fn read_zip(path: &Path, wire: &mut Newswire, pass: &mut Pass) -> Result<(), Hal
     Ok(())
 }
 
-fn read_story(text: impl Read, file: &Path, wire: &mut Newswire, pass: &mut Pass) -> Result<(), Halt> {
+fn read_story(bytes: impl Read, file: &Path, wire: &mut Newswire, pass: &mut Pass) -> Result<(), Halt> {
     let place = Place { file, line: 1 };
-    let document = Document::parse(&read_whole(text).in_file(file)?, place)?;
+    let document = Document::parse(&read_whole(bytes, file, pass.options.encoding)?, place)?;
     let story = place.check("newsitem", document.root().first("newsitem").ok_or(Problem::Missing))?;
     let required = |name| place.check(name, story.attribute(name).ok_or(Problem::Missing));
     let paragraphs: Vec<String> =
@@ -93,11 +94,21 @@ fn read_story(text: impl Read, file: &Path, wire: &mut Newswire, pass: &mut Pass
     wire.emit(article, topics.collect(), pass)
 }
 
-fn read_whole(text: impl Read) -> Result<String, Problem> {
+fn read_whole(story: impl Read, file: &Path, encoding: Option<Encoding>) -> Result<String, Error> {
     let mut bytes = Vec::new();
-    text.take(limits::RECORD_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(read_problem)?;
+    story
+        .take(limits::RECORD_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(read_problem)
+        .in_file(file)?;
     if bytes.len() > limits::RECORD_BYTES {
-        return Err(Problem::TooLong);
+        return Err(Problem::TooLong.in_file(file));
     }
-    String::from_utf8(bytes).map_err(|_| Problem::NotUtf8)
+    let encoding = encoding.or_else(|| declared_encoding(&bytes));
+    let mut lines = Lines::new(input::buffered(input::decode(Cursor::new(bytes), encoding)), file);
+    let mut text = String::new();
+    while let Some((_, line)) = lines.next()? {
+        text.push_str(line);
+    }
+    Ok(text)
 }

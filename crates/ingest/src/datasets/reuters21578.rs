@@ -12,7 +12,7 @@ use crate::pass::{Halt, Pass};
 use crate::source::Reader;
 use crate::syntax::markup::{Document, Node};
 use crate::syntax::{Calendar, Lines};
-use crate::{Error, Problem, limits};
+use crate::{Error, Notice, Problem, input, limits};
 
 /// The ModLewis and ModApte splits both train on the stories before this day.
 const FIRST_TEST_DAY: Date = date(1987, 4, 8);
@@ -33,8 +33,17 @@ impl Reader for Reuters21578 {
     fn read(&self, pass: &mut Pass) -> Result<(), Halt> {
         let mut wire = Newswire::new(FIRST_TEST_DAY, pass);
         for file in &self.0 {
-            let mut lines = Lines::new(pass.open(file)?, file);
+            // The set is ASCII, but for a stray byte of line noise that must not stop it from being read.
+            let text = match pass.options.encoding {
+                Some(_) => pass.open(file)?,
+                None => input::open_noisy(file, pass.progress)?,
+            };
+            let (mut lines, mut is_noisy) = (Lines::new(text, file), false);
             while let Some((place, markup)) = next_story(&mut lines)? {
+                if !is_noisy && markup.contains(char::REPLACEMENT_CHARACTER) {
+                    is_noisy = true;
+                    pass.notify(Notice::StrayBytes(file.clone(), place.line));
+                }
                 let document = Document::parse(&markup, place)?;
                 let mut stories = document.root().all("REUTERS").peekable();
                 place.check("REUTERS", stories.peek().ok_or(Problem::Missing))?;

@@ -11,6 +11,7 @@ use crate::syntax::{Lines, Splitter};
 use crate::{Error, Options, Problem, Progress, limits};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
+const XML_STARTS: [&str; 4] = ["<?xml", "<rss", "<feed", "<opml"];
 
 /// Losing one of these fields would spoil a log, so a column that sounds like it is not passed over.
 const LOOKALIKES: [(Field, &[&str]); 2] = [
@@ -172,6 +173,14 @@ fn find_header<'a>(mut lines: Lines<'a>, map: &ColumnMap) -> Result<Option<Heade
         }
         if line.contains('\0') && best.is_none() {
             return Err(place.error(Problem::NotUtf8));
+        }
+        if best.is_none() && XML_STARTS.iter().any(|start| line.trim_start().starts_with(start)) {
+            return Err(place.error(Problem::NotATable));
+        }
+        if line.starts_with("{\"") && best.as_ref().is_some_and(|(known, _)| *known == 0) {
+            return Err(
+                place.error(Problem::Json("only white space may come before the first object".into()))
+            );
         }
         candidates += 1;
         for delimiter in DELIMITERS {

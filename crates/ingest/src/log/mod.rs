@@ -19,7 +19,7 @@ use crate::input::{children, plain_name};
 use crate::pass::{Halt, Pass};
 use crate::source::Reader;
 use crate::syntax::json::Objects;
-use crate::syntax::{Cells, Lines, Splitter};
+use crate::syntax::{Cells, Decimals, Lines, Splitter};
 use crate::{Error, Notice, Options, Problem};
 
 const STEMS: [&str; 3] = ["articles", "events", "state"];
@@ -39,7 +39,7 @@ impl Log {
             let files =
                 if path.is_dir() { files_in(path, !options.map.is_empty())? } else { vec![path.clone()] };
             if files.is_empty() {
-                return Err(Problem::NothingToRead("articles.jsonl or events.csv").in_file(path));
+                return Err(Problem::NotALog.in_file(path));
             }
             for file in files {
                 if is_judgements(&file) {
@@ -83,6 +83,7 @@ impl Reader for Log {
     fn read(&self, pass: &mut Pass) -> Result<(), Halt> {
         self.empty.iter().for_each(|file| pass.notify(Notice::Empty(file.clone())));
         for (file, layout) in &self.rows {
+            pass.decimals = Decimals::default();
             match layout.delimiter {
                 Some(delimiter) => read_table(file, layout, delimiter, pass)?,
                 None => read_json(file, layout, pass)?,

@@ -70,7 +70,7 @@ impl<'a> Row<'a> {
             time: time.unwrap_or_else(|| pass.stamp()),
             list: self.get_filled(Field::List, Value::id)?,
             placement: self.get_filled(Field::Placement, |value| value.text().map(Into::into))?,
-            seconds: self.get_known(Field::Seconds, Value::seconds)?,
+            seconds: self.get_known(Field::Seconds, |value| value.seconds(&mut pass.decimals))?,
         })
     }
 

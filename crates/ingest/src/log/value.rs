@@ -6,12 +6,9 @@ use newsvane_records::{Id, Timestamp};
 use serde::Deserialize;
 
 use crate::Problem;
-use crate::syntax::Calendar;
 use crate::syntax::json::{self, Str};
 use crate::syntax::spreadsheet::{self, is_digits, unguard};
-
-/// The marks that may separate the categories or tags in one cell; the first that is present does.
-const LIST_SEPARATORS: [&[char]; 3] = [&['|'], &[';', '；'], &[',', '，', '、']];
+use crate::syntax::{Calendar, Decimals, list};
 
 /// A value as it stands in the file.
 #[derive(Clone, Copy)]
@@ -58,31 +55,26 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub fn seconds(self) -> Result<f32, Problem> {
+    pub fn seconds(self, decimals: &mut Decimals) -> Result<f32, Problem> {
         let text = self.text()?;
-        // A comma is a decimal mark unless it could be grouping thousands.
-        let number = match text.split_once(',') {
-            Some((whole, fraction)) if fraction.len() != 3 => format!("{whole}.{fraction}").parse(),
-            _ => text.parse::<f32>(),
-        };
-        let seconds = number.ok().filter(|seconds| seconds.is_finite() && *seconds >= 0.0);
+        let seconds = decimals.parse(&text)?.filter(|seconds| seconds.is_finite() && *seconds >= 0.0);
         seconds.ok_or_else(|| Problem::unexpected("a number of seconds, such as 12.5,", &text))
     }
 
     pub fn list(self) -> Result<Vec<String>, Problem> {
-        if matches!(self, Self::Json(_)) && self.raw().starts_with('[') || self.raw().starts_with("[\"") {
+        let json = || {
             let items: Vec<&serde_json::value::RawValue> = self.json()?;
-            return items.iter().map(|item| Value::Json(item.get()).text().map(String::from)).collect();
-        }
-        let text = self.text()?;
-        // Python writes a list into a cell as ['a', 'b'].
-        let items: Vec<&str> = match text.strip_prefix("['").and_then(|inner| inner.strip_suffix("']")) {
-            Some(inner) => inner.split("', '").collect(),
-            None if text == "[]" => Vec::new(),
-            None => text
-                .split(LIST_SEPARATORS.into_iter().find(|&marks| text.contains(marks)).unwrap_or(&[]))
-                .collect(),
+            items.iter().map(|item| Value::Json(item.get()).text().map(String::from)).collect()
         };
-        Ok(items.into_iter().map(str::trim).filter(|item| !item.is_empty()).map(String::from).collect())
+        match self {
+            Self::Json(raw) if raw.starts_with('[') => json(),
+            Self::Cell(cell)
+                if cell.starts_with("[\"")
+                    && let Ok(items) = json() =>
+            {
+                Ok(items)
+            }
+            _ => list::items(&self.text()?),
+        }
     }
 }

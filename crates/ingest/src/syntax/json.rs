@@ -33,6 +33,12 @@ impl<'a> Objects<'a> {
     }
 
     pub fn next(&mut self) -> Result<Option<(Place<'a>, Object<'_>)>, Error> {
+        let Some((place, json)) = self.next_text()? else { return Ok(None) };
+        Ok(Some((place, serde_json::from_str(json).map_err(|error| place.error(problem(&error)))?)))
+    }
+
+    /// The next object's text, whose syntax has not been checked.
+    pub fn next_text(&mut self) -> Result<Option<(Place<'a>, &str)>, Error> {
         if !self.skip_to_object().map_err(|problem| self.place.error(problem))? {
             return Ok(None);
         }
@@ -40,9 +46,7 @@ impl<'a> Objects<'a> {
         self.take_object().map_err(|problem| start.error(problem))?;
         self.place.line += memchr::memchr_iter(b'\n', &self.object).count() as u64;
         let json = str::from_utf8(&self.object).map_err(|_| start.error(Problem::NotUtf8))?;
-        serde_json::from_str(json)
-            .map(|object| Some((start, object)))
-            .map_err(|error| start.error(problem(&error)))
+        Ok(Some((start, json)))
     }
 
     fn skip_to_object(&mut self) -> Result<bool, Problem> {

@@ -4,7 +4,13 @@ use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesStart, Event};
 
 use crate::error::Place;
-use crate::{Error, Problem, limits};
+use crate::{Encoding, Error, Problem, limits};
+
+/// The encoding that an XML declaration names.
+pub fn declared_encoding(xml: &[u8]) -> Option<Encoding> {
+    let Ok(Event::Decl(declaration)) = quick_xml::Reader::from_reader(xml).read_event() else { return None };
+    declaration.encoding()?.ok()?.parse().ok()
+}
 
 pub struct Element {
     tag: BytesStart<'static>,

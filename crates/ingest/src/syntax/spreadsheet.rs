@@ -8,12 +8,16 @@ use crate::error::excerpt;
 /// Before a cell, this says that the rest is text.
 pub const GUARD: char = '\'';
 
-/// Whether the text is a number as a spreadsheet abbreviates it, such as `1.0E+8`.
+/// Whether the text is a number as a spreadsheet abbreviates it, such as `1.0E+8` or `1.0E8`.
 pub fn is_scientific(text: &str) -> bool {
-    let Some(plus) = text.bytes().position(|byte| byte == b'+') else { return false };
-    let mantissa = text[..plus].strip_suffix(['E', 'e']).unwrap_or_default();
-    let (whole, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, "0"));
-    whole.len() == 1 && [whole, fraction, &text[plus + 1..]].into_iter().all(is_digits)
+    // With neither a point nor a plus, `1e8` may well be a hexadecimal id.
+    let ([b'0'..=b'9', b'.' | b',', ..] | [b'0'..=b'9', b'E' | b'e', b'+', ..]) = text.as_bytes() else {
+        return false;
+    };
+    text[1..].split_once(['E', 'e']).is_some_and(|(fraction, exponent)| {
+        (fraction.is_empty() || is_digits(&fraction[1..]))
+            && is_digits(exponent.strip_prefix('+').unwrap_or(exponent))
+    })
 }
 
 /// Whether the text is an integer that has been through floating point: `1.0E+8` or `100648598.0`.
@@ -37,7 +41,12 @@ pub fn unguard(cell: &str) -> &str {
 
 /// The id in a cell, unless a spreadsheet has damaged it.
 pub fn id(cell: &str) -> Result<Id, Problem> {
-    if is_reformatted(cell) { Err(Problem::DamagedId(excerpt(cell))) } else { Ok(unguard(cell).parse()?) }
+    if is_reformatted(cell) {
+        return Err(Problem::DamagedId(excerpt(cell)));
+    }
+    // Exports meant for a spreadsheet write `="007"` to keep the zeros.
+    let formula = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
+    Ok(formula.filter(|text| !text.contains('"')).unwrap_or_else(|| unguard(cell)).parse()?)
 }
 
 /// Whether the text is how databases and data frames write a missing value.

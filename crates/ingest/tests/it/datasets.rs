@@ -168,3 +168,28 @@ fn a_map_reads_any_folder_of_tables() {
     assert_eq!(events(&records), ["0 read 157541 2017-10-01T03:00:28.02Z -"]);
     assert_eq!(summary.notices, [Notice::Ignored(vec!["session_id".into()])]);
 }
+
+#[test]
+fn reuters_saved_as_utf8_keeps_its_letters_and_other_bytes_are_pointed_out() {
+    let text = REUTERS.replace("FLASH", "ZÜRICH");
+    let latin = encoding_rs::WINDOWS_1252.encode(&text).0;
+    let title_and_notice = |bytes: &[u8], encoding: &str| {
+        let options = Options { encoding: encoding.parse().ok(), ..format(Format::Reuters21578) };
+        let (records, summary) = read_file(bytes, &options).unwrap();
+        let is_noted = matches!(summary.notices[0], Notice::StrayBytes(_, 11));
+        (articles(&records)[1]["title"].clone(), is_noted)
+    };
+    assert_eq!(title_and_notice(text.as_bytes(), ""), ("ZÜRICH".into(), false));
+    assert_eq!(title_and_notice(format!("\u{feff}{text}").as_bytes(), ""), ("ZÜRICH".into(), false));
+    assert_eq!(title_and_notice(&latin, ""), ("Z\u{fffd}RICH".into(), true));
+    assert_eq!(title_and_notice(&latin, "latin1"), ("ZÜRICH".into(), false));
+}
+
+#[test]
+fn an_rcv1_story_is_in_the_encoding_that_it_declares() {
+    let text = encoding_rs::WINDOWS_1252.decode(&rcv1_story(1, "1996-09-30")).0.into_owned();
+    for saved in [text.replace("iso-8859-1", "UTF-8"), format!("\u{feff}{text}")] {
+        let (records, _) = read(folder(&[("1.xml", saved)]).path(), &format(Format::Rcv1)).unwrap();
+        assert_eq!(articles(&records)[0]["title"], "Café opens.");
+    }
+}

@@ -63,6 +63,14 @@ proptest! {
     }
 
     #[test]
+    fn a_python_list_reads_back(tags in vec(text().prop_map(|text| format!("a{text}a")), 1..4)) {
+        let literal = |tag: &String| format!("'{}'", tag.replace('\\', r"\\").replace('\'', r"\'"));
+        let list = format!("[{}]", tags.iter().map(literal).collect::<Vec<_>>().join(", "));
+        let table = format!("id,tags\n1,\"{}\"\n", list.replace('"', "\"\""));
+        prop_assert_eq!(read_file(table, &Options::default())?.0, [Article { tags, ..Article::new(1.into()) }.into()]);
+    }
+
+    #[test]
     fn a_time_reads_back_from_any_spelling(
         minute in 0i64..50_000_000,
         spelling in select(&["%Y-%m-%d %H:%M", "%Y/%-m/%-d %-H:%M:%S", "%Y年%m月%d日%H:%M", "%a %-d %b %Y, %-I:%M %p"][..]),

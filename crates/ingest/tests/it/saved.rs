@@ -4,7 +4,7 @@ use newsvane_ingest::{DateOrder, Notice, Options, Zone};
 use newsvane_records::Timestamp;
 use serde_json::json;
 
-use crate::support::{articles, events, read_file};
+use crate::support::{articles, events, folder, read, read_file};
 
 const CLEAN: &str = "reader,article,time\n读者,007,1394253060\nr 2,\"a,b\",1394253061\n";
 
@@ -81,6 +81,7 @@ fn a_doubtful_file_is_refused_with_its_cause_and_cure() {
         ("r,a,20140308", "line 2, field \"time\"", "date or a Unix time"),
         ("r,a,2100-01-01", "line 2, field \"time\"", "in the future"),
         ("r,1.0E+8,1", "line 2, field \"article\"", "as text"),
+        ("r,1.00649E8,1", "line 2, field \"article\"", "as text"),
         ("5034018.0,a,1", "line 2, field \"reader\"", "as text"),
         ("r,a,1\nr,a", "line 3", "cut short"),
         ("r,a,b,1", "line 2", "stray separator"),
@@ -95,6 +96,14 @@ fn a_doubtful_file_is_refused_with_its_cause_and_cure() {
         ("id,title\na,b\nExported on Monday\n", "line 3", "expected 2 columns"),
         ("{\"id\": \"a\"}\n\n{\"id\": 1.0e8}\n", "line 3, field \"id\"", "an integer"),
         ("{\"id\": \"a\"}\n{\"id\": \"b\"\n{\"id\": \"c\"}\n", "line 2", "invalid JSON"),
+        (
+            "article;seconds\na;1.200\nb;12,5\n",
+            "line 3, field \"seconds\"",
+            "\"1.200\" could be in thousands",
+        ),
+        ("id,tags\na,\"['b', c]\"\n", "line 2, field \"tags\"", "a list"),
+        ("<?xml version=\"1.0\"?>\n<rss/>\n", "line 1", "--format feed"),
+        ("// March\n{\"id\": \"a\"}\n", "line 2", "before the first object"),
         ("[{\"id\": \"a\"},\n", "line 2", "ends before"),
     ];
     let tables = rows.map(|(row, place, cure)| (format!("reader,article,time\n{row}\n"), place, cure));
@@ -118,6 +127,7 @@ fn an_encoding_is_named_and_never_guessed() {
 
     let options = Options { encoding: "GBK".parse().ok(), ..Options::default() };
     assert_eq!(read_file(&gbk, &options).unwrap(), read_file(CLEAN, &Options::default()).unwrap());
+    assert_eq!(read_file(format!("\u{feff}{CLEAN}"), &options).unwrap(), read_file(&gbk, &options).unwrap());
     let message = read_file("id,title\na,b\nc,\"船\"\n", &options).unwrap_err().to_string();
     assert!(message.contains("line 3") && message.contains("not in the encoding"), "{message}");
 }
@@ -146,4 +156,25 @@ fn signs_of_a_failed_export_are_pointed_out() {
     let notices = |file| read_file(file, &Options::default()).unwrap().1.notices;
     assert!(matches!(notices("")[..], [Notice::Empty(_), Notice::NoRecords]));
     assert_eq!(notices("reader,article,time\nNULL,a,1\n"), [Notice::DoubtfulReader("NULL".parse().unwrap())]);
+}
+
+#[test]
+fn a_list_reads_as_python_and_numpy_write_it() {
+    for list in [r#"["it's", 'a\xa0b', 'c, d']"#, r"['it\'s' 'a\u00a0b' 'c, d']"] {
+        let table = format!("id,tags\n1,\"{}\"\n", list.replace('"', "\"\""));
+        let expected = json!([{"id": "1", "tags": ["it's", "a\u{a0}b", "c, d"]}]);
+        assert_eq!(articles(&read_file(table, &Options::default()).unwrap().0), expected, "{list}");
+    }
+}
+
+#[test]
+fn an_id_keeps_its_text_when_it_is_hexadecimal_or_wrapped_for_a_spreadsheet() {
+    let (records, _) = read_file("id,title\n1e8,\n=\"007\",\n", &Options::default()).unwrap();
+    assert_eq!(articles(&records), json!([{"id": "1e8"}, {"id": "007"}]));
+}
+
+#[test]
+fn a_folder_that_is_no_log_names_the_data_sets() {
+    let error = read(folder(&[("news.tsv", "")]).path(), &Options::default()).unwrap_err();
+    assert!(error.to_string().contains("--format mind"), "{error}");
 }
