@@ -8,6 +8,7 @@ use clap::error::ErrorKind;
 use newsvane_service::{Clock, Service, Settings};
 use newsvane_store::{Location, Store};
 
+use crate::names::one_of;
 use crate::progress;
 
 #[derive(clap::Args)]
@@ -20,11 +21,12 @@ pub struct Data {
         default_value = "newsvane-data",
         value_name = "FOLDER|URL",
         hide_env_values = true,
+        value_hint = clap::ValueHint::DirPath,
         value_parser = LocationParser
     )]
     pub location: Location,
     /// What "now" means in lists: the time of day, or the latest event's time, for an old log
-    #[arg(long, global = true, default_value = "wall", value_name = "wall|log")]
+    #[arg(long, global = true, default_value = "wall", value_parser = one_of::<Clock>(["wall", "log"]))]
     pub clock: Clock,
 }
 

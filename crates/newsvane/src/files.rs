@@ -4,13 +4,16 @@ use std::path::PathBuf;
 
 use newsvane_ingest::{ColumnMap, DateOrder, Encoding, Format, Options, Source, Zone};
 
+use crate::names::one_of;
+
 #[derive(clap::Args)]
 pub struct Files {
     /// Files or folders
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// The layout of the files: log, feed, opml, or a public data set by its name
+    /// The layout of the files
     #[arg(long, default_value_t, help_heading = HEADING)]
+    #[arg(value_parser = one_of::<Format>(Format::ALL.map(Format::name)))]
     pub format: Format,
     /// The files' own names for fields, such as reader=user_id,time=click_timestamp
     #[arg(long, value_name = "FIELD=COLUMN,...", help_heading = HEADING)]
@@ -22,7 +25,7 @@ pub struct Files {
     #[arg(long, value_name = "NAME", help_heading = HEADING)]
     pub encoding: Option<Encoding>,
     /// How to read a date such as 03/08/2014
-    #[arg(long, value_name = "dmy|mdy", help_heading = HEADING)]
+    #[arg(long, value_name = "ORDER", value_parser = one_of::<DateOrder>(["dmy", "mdy"]), help_heading = HEADING)]
     date_order: Option<DateOrder>,
 }
 

@@ -2,8 +2,11 @@
 
 mod commands;
 mod data;
+mod examples;
 mod files;
 mod logs;
+mod names;
+mod output;
 mod progress;
 mod settings;
 mod table;
@@ -15,6 +18,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::commands::Command;
+use crate::examples::examples;
 use crate::settings::Settings;
 
 /// With the system's allocator, what each of a server's many threads frees stays with that thread.
@@ -24,9 +28,14 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// A self-hosted news recommender: articles and reading events in, personal lists out.
 #[derive(Parser)]
 #[command(version)]
+#[command(after_help = examples(&[
+    ("See it work on made-up news", "newsvane demo"),
+    ("Serve the reader, the box and the API", "newsvane serve"),
+    ("Find which method suits a log", "newsvane evaluate my-log/"),
+]))]
 struct Cli {
     /// A TOML file of settings; the defaults need no editing
-    #[arg(long, global = true, env = "NEWSVANE_SETTINGS", value_name = "FILE")]
+    #[arg(long, global = true, env = "NEWSVANE_SETTINGS", value_name = "FILE", display_order = 900)]
     settings: Option<PathBuf>,
     #[command(subcommand)]
     command: Command,
@@ -38,7 +47,7 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            eprintln!("error: {}", format!("{error:#}").trim_end());
             ExitCode::FAILURE
         }
     }

@@ -19,7 +19,11 @@ impl Settings {
     /// Reads `path`, or gives the defaults if there is none.
     pub fn load(path: Option<&Path>) -> anyhow::Result<Self> {
         let Some(path) = path else { return Ok(Self::default()) };
-        let read = || Self::from_tables(fs::read_to_string(path)?.parse()?);
+        let read = || {
+            let text =
+                String::from_utf8(fs::read(path)?).ok().context("a TOML file must be saved as UTF-8")?;
+            Self::from_tables(text.parse()?)
+        };
         read().with_context(|| format!("cannot use the settings in {}", path.display()))
     }
 
@@ -34,8 +38,10 @@ impl Settings {
             let variant = engine(variant).with_context(|| format!("in [variants.{name}]"))?;
             variants.insert(name, variant);
         }
-        let service =
-            newsvane_service::Settings { engine: engine(tables)?, variants, limits, storage, feeds };
+        // The engine's complaint of an unknown table lists only its own.
+        let engine =
+            engine(tables).context("outside [server], [limits], [storage], [feeds] and [variants]")?;
+        let service = newsvane_service::Settings { engine, variants, limits, storage, feeds };
         Ok(Self { service, server })
     }
 }

@@ -1,5 +1,5 @@
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use newsvane_feeds::opml;
@@ -8,6 +8,7 @@ use newsvane_records::{Id, Timestamp};
 use newsvane_service::{Caller, FeedStatus, Refreshed, Service, Subscribed};
 
 use crate::data::Data;
+use crate::examples::examples;
 use crate::settings::Settings;
 use crate::table::{Column, Table};
 
@@ -27,6 +28,10 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Follow a feed and fetch its articles
+    #[command(after_help = examples(&[
+        ("Find a site's feed, for every reader", "newsvane feeds add example.com --folder News"),
+        ("For one reader alone", "newsvane feeds add https://example.org/rss --reader ann"),
+    ]))]
     Add {
         /// The address of a feed, or of a site that has one
         address: String,
@@ -35,6 +40,10 @@ enum Action {
         folder: Option<String>,
     },
     /// List the feeds and their health
+    #[command(after_help = examples(&[
+        ("The site's feeds", "newsvane feeds list"),
+        ("Those that you added in the reader app", "newsvane feeds list --reader owner"),
+    ]))]
     List {
         /// Every feed that the site or any reader follows
         #[arg(long, conflicts_with = "reader")]
@@ -44,25 +53,38 @@ enum Action {
         json: bool,
     },
     /// Stop following a feed
+    #[command(after_help = examples(&[
+        ("One of the site's feeds", "newsvane feeds remove https://example.org/rss"),
+    ]))]
     Remove {
         /// The address that `feeds list` shows
         address: String,
     },
     /// Poll feeds now. With no address and no --reader, it polls everybody's
+    #[command(after_help = examples(&[("Every feed", "newsvane feeds refresh")]))]
     Refresh {
         /// The address that `feeds list` shows
         address: Option<String>,
     },
     /// Print the feeds as OPML
+    #[command(after_help = examples(&[
+        ("For another reader app", "newsvane feeds export --reader owner > subscriptions.opml"),
+    ]))]
     Export,
 }
 
 pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     let reader = args.reader.as_ref();
+    if let Action::Add { address, .. } = &args.action {
+        ensure!(!Path::new(address).is_file(), "{address} is a file, not an address: use `newsvane import`");
+    }
     let service = match args.action {
         Action::Add { .. } => args.data.open(settings.service)?,
         _ => args.data.open_existing(settings.service)?,
     };
+    if reader.is_none() && matches!(args.action, Action::List { all: false, .. } | Action::Export) {
+        hint_at_readers_feeds(&service)?;
+    }
     let text = match args.action {
         Action::Add { address, folder } => {
             let added = service.subscribe(OPERATOR, reader, &address, folder.as_deref());
@@ -90,6 +112,17 @@ pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
         Action::Export => service.export_opml(OPERATOR, reader)?,
     };
     Ok(io::stdout().write_all(text.as_bytes())?)
+}
+
+/// Feeds that were added in the reader app are not the site's, and would seem to be lost.
+fn hint_at_readers_feeds(service: &Service) -> anyhow::Result<()> {
+    let others = service.feed_health(OPERATOR)?.len().saturating_sub(service.feeds(OPERATOR, None)?.len());
+    if others > 0 {
+        eprintln!(
+            "note: feeds left out because only readers follow them: {others}; name a reader, as in --reader owner"
+        );
+    }
+    Ok(())
 }
 
 /// `import --format opml`. The files are taken whole or not at all.

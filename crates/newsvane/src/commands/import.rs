@@ -1,4 +1,5 @@
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use anyhow::Context;
 use indicatif::HumanCount;
@@ -18,7 +19,7 @@ pub struct Args {
     /// Also import the keys in state.jsonl, which gives their holders access to this store
     #[arg(long)]
     keys: bool,
-    /// With --format opml, the reader who is to follow the feeds. Without it, they are the site's
+    /// For an OPML file, the reader who is to follow the feeds. Without it, they are the site's
     #[arg(long, value_name = "ID")]
     reader: Option<Id>,
     #[command(flatten)]
@@ -26,9 +27,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
-    if args.files.format == Format::Opml {
+    let is_opml = |path: &PathBuf| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("opml"));
+    let Files { format, paths, .. } = &args.files;
+    if *format == Format::Opml || (*format == Format::Log && paths.iter().all(is_opml)) {
         let open = || args.data.open(settings.service);
-        return super::feeds::import(&args.files.paths, args.files.encoding, args.reader.as_ref(), open);
+        return super::feeds::import(paths, args.files.encoding, args.reader.as_ref(), open);
     }
     anyhow::ensure!(
         args.reader.is_none(),

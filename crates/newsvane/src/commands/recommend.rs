@@ -4,6 +4,7 @@ use newsvane_records::{Id, Timestamp};
 use newsvane_service::{Caller, Clock, List, ListRequest, Method};
 
 use crate::data::{self, Data};
+use crate::names::one_of;
 use crate::settings::Settings;
 use crate::table::{Column, Table};
 
@@ -14,8 +15,8 @@ const OLD_LOG_SECONDS: f64 = 7.0 * 86_400.0;
 pub struct Args {
     /// The reader's id
     reader: Id,
-    /// blend (the default), mtt, mtt-static, rocchio, lda, lda-cf, trending, co-read or newest
-    #[arg(long)]
+    /// How to choose the articles [default: blend]
+    #[arg(long, value_parser = one_of::<Method>(Method::ALL.map(Method::name)))]
     method: Option<Method>,
     /// The length of the list
     #[arg(long, default_value_t = 10, value_name = "N")]
@@ -28,7 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
-    let service = args.data.open(settings.service)?;
+    let service = args.data.open_existing(settings.service)?;
     let (reader, method, count) = (Some(args.reader.clone()), args.method, Some(args.count));
     let request = ListRequest { reader, method, count, ..ListRequest::default() };
     let question = service.recommend(&Caller::OPERATOR, request)?;
@@ -70,13 +71,14 @@ pub fn hint_at_log_clock(latest_event: Option<Timestamp>) {
 pub fn table(list: &List) -> Table {
     let mut table = Table::new([
         Column::right("#"),
-        Column::left("Article").at_most(16),
         Column::left("Title").at_most(52),
         Column::left("Why").at_most(64),
+        // An id is often an address, which is of no use unless it is whole.
+        Column::left("Article"),
     ]);
     for (place, item) in (1_usize..).zip(&list.items) {
         let title = item.article.as_ref().and_then(|article| article.title.as_deref());
-        table.row([&*place.to_string(), &item.id, title.unwrap_or("(no title)"), &item.reason.to_string()]);
+        table.row([&*place.to_string(), title.unwrap_or("(no title)"), &item.reason.to_string(), &item.id]);
     }
     table
 }

@@ -14,7 +14,6 @@ use crate::settings::Settings;
 const KEY_VARIABLE: &str = "NEWSVANE_API_KEY";
 
 #[derive(clap::Args)]
-#[command(after_help = "NEWSVANE_API_KEY sets the admin key. Without it, the first start makes one.")]
 pub struct Args {
     #[command(flatten)]
     listen: Listen,
@@ -41,6 +40,7 @@ pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     let server = args.listen.start(&service, &settings.server)?;
     if let Some(key) = service.ensure_admin_key()? {
         println!("Your admin key, which will not be shown again: {}", key.secret);
+        println!("If you lose it, `newsvane keys create admin` makes another.");
     }
     data::load(&service)?;
     let address = server.address();

@@ -45,13 +45,23 @@ fn predictions_for_the_written_cases_join_the_json() {
     let cases = fs::read_to_string(folder.path().join("cases.jsonl")).unwrap().lines().count();
     let guesses: String =
         (0..cases).map(|case| format!("{{\"case\": {case}, \"articles\": [\"story19\"]}}\n")).collect();
-    fs::write(folder.path().join("guess.jsonl"), guesses).unwrap();
+    fs::write(folder.path().join("guess.jsonl"), &guesses).unwrap();
 
     let printed = succeeds(&mut evaluate(&folder, &format!("{options} --predictions guess.jsonl --json")));
     let figures: Value = serde_json::from_str(&printed).unwrap();
     // Only the first of a story's six readers finds it not yet trending.
     assert_eq!((&figures["trending"]["n"], &figures["trending"]["hit_at_10"]), (&60.into(), &0.8333.into()));
     assert_eq!(figures["guess"]["hit_at_10"], 0.1);
+
+    let array = format!("\u{feff}[{}]", guesses.trim_end().replace('\n', ",\r\n").replace(", ", ",\r\n"));
+    let save = |text: &str| {
+        let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        fs::write(folder.path().join("guess.jsonl"), utf16).unwrap();
+        evaluate(&folder, &format!("{options} --predictions guess.jsonl --json"))
+    };
+    assert_eq!(succeeds(&mut save(&array)), printed);
+    let error = fails(&mut save(&array.replace(": 2,", ": 1,")));
+    assert!(error.contains("line 5: case 1 was already answered"), "{error}");
 }
 
 #[test]
@@ -88,6 +98,8 @@ fn mistakes_are_named() {
         ("--every 0", "--every"),
         ("--report missing/report.html", "cannot create missing/report.html"),
         ("--predictions missing.jsonl", "missing.jsonl"),
+        ("--write-cases ./events.csv", "part of the input"),
+        ("--report events.csv", "part of the input"),
     ] {
         assert!(fails(&mut evaluate(&folder, arguments)).contains(complaint), "{arguments}");
     }

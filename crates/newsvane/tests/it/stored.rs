@@ -178,16 +178,35 @@ fn a_backup_taken_while_serving_is_restored_whole() {
 fn a_missing_store_or_a_wrong_setting_is_named() {
     let site = Site::new();
     assert!(fails(&mut site.command("export out")).contains("there is no store in data"));
-    assert_eq!(
-        ids(&serde_json::from_str(&succeeds(&mut site.command("recommend ann --json"))).unwrap()),
-        [""; 0]
-    );
+    assert!(fails(&mut site.command("recommend ann")).contains("there is no store in data"));
+    assert!(!site.path("data").exists());
     for (settings, named) in [
         ("[server]\norigins = ['https://example.com/']", "not an origin"),
+        ("[sever]\norigins = []", "outside [server]"),
         ("[limits]\nevent = 1", "unknown field `event`"),
         ("[variants.x.live]\ndays = -1", "live.days"),
     ] {
         site.write("settings.toml", settings);
         assert!(fails(&mut site.command("recommend ann")).contains(named), "{settings}");
     }
+}
+
+#[test]
+fn an_opml_file_is_known_by_its_name_and_a_readers_feeds_are_not_left_out_silently() {
+    let site = Site::new();
+    site.write("mine.opml", r#"<opml><body><outline xmlUrl="http://127.0.0.1:1/feed"/></body></opml>"#);
+    assert!(fails(&mut site.command("feeds add mine.opml")).contains("newsvane import"));
+    assert!(succeeds(&mut site.command("import mine.opml --reader owner")).contains("1 new"));
+    for command in ["feeds list", "feeds export"] {
+        let output = site.command(command).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains("--reader owner"), "{command}");
+    }
+}
+
+#[test]
+fn a_list_shows_long_ids_whole() {
+    let (site, id) = (Site::new(), "https://example.com/2014/03/08/moon-rocket-lands");
+    site.write("articles.csv", &format!("id,title\n{id},Moon rocket lands\n"));
+    succeeds(&mut site.command("import articles.csv"));
+    assert!(succeeds(&mut site.command("recommend ann")).contains(id));
 }

@@ -38,7 +38,7 @@ fn tokens_are_taken_as_they_are_and_assignments_keep_their_layout() {
     assert_eq!(
         table,
         format!(
-            "90 documents, 210 tokens, 4 distinct words\n\n\
+            "60 documents, 210 tokens, 4 distinct words\n\n\
              Topic  Share  Words\n    {a}  57.1%  The 1,5\n    {b}  42.9%  油 气\n"
         )
     );

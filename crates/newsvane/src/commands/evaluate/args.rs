@@ -7,20 +7,23 @@ use newsvane_evaluate::{Frozen, Paper, Plan, Protocol, Sweep, Variation};
 use newsvane_records::{Id, Timestamp};
 
 use crate::files::Files;
+use crate::names::one_of;
 
+const PROTOCOLS: [&str; 5] = ["next-read", "shown-list", "stream", "tracking", "last-five"];
 const CASES: &str = "Choosing cases";
 const OUTPUT: &str = "Output";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// next-read, shown-list, stream, tracking or last-five [default: the one that suits the log]
-    #[arg(long)]
+    /// The question to ask of the methods [default: the one that suits the log]
+    #[arg(long, value_parser = one_of::<Protocol>(PROTOCOLS))]
     protocol: Option<Protocol>,
     /// A method to score; repeat it, or separate names with commas [default: all that suit the protocol]
     #[arg(long = "method", value_name = "METHOD", value_delimiter = ',')]
+    #[arg(value_parser = one_of::<Method>(Method::ALL.map(Method::name)))]
     methods: Vec<Method>,
     /// Runs a paper's whole experiment
-    #[arg(long, value_name = "tracking|drift", conflicts_with_all = ["protocol", "sweeps"])]
+    #[arg(long, value_parser = one_of::<Paper>(["tracking", "drift"]), conflicts_with_all = ["protocol", "sweeps"])]
     paper: Option<Paper>,
     /// Changes a setting, such as mtt.half_life_days=30
     #[arg(long = "set", value_name = "NAME=VALUE")]

@@ -3,39 +3,43 @@
 mod args;
 mod print;
 
-use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Write};
-use std::path::Path;
+use std::io::{self, Write};
+use std::iter;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use newsvane_evaluate::{Experiment, Log, LogBuilder};
-use newsvane_ingest::{Notice, Record};
+use newsvane_ingest::{Notice, Record, Source, read_objects};
 use newsvane_records::Article;
 
 pub use self::args::Args;
 use crate::files::Files;
+use crate::output::Output;
 use crate::progress;
 use crate::settings::Settings;
 
 pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     let plan = args.plan(settings.service.engine)?;
-    let log = read_log(&args.files)?;
+    let source = args.files.open()?;
+    let inputs: Vec<_> =
+        source.files().into_iter().map(PathBuf::from).chain(args.predictions.clone()).collect();
+    let create = |path| Output::create(path, &inputs);
+    let log = read_log(&source)?;
     let mut experiment = Experiment::new(&log, &plan)?;
     if let Some(path) = &args.write_cases {
         let write_cases = experiment.cases()?;
-        return Output::create(path)?.fill(write_cases);
+        return create(path)?.fill(|out| write_cases(out));
     }
     for path in &args.predictions {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let mut add = || anyhow::Ok(experiment.add_predictions(&name, BufReader::new(File::open(path)?))?);
-        add().with_context(|| format!("cannot use the predictions in {}", path.display()))?;
+        let added = experiment.add_predictions(&name, prediction_lines(path)?.as_bytes());
+        added.with_context(|| format!("cannot use the predictions in {}", path.display()))?;
     }
     if args.write_predictions.is_some() {
         experiment.keep_answers()?;
     }
-    // A path that cannot be written should be found out before a long run, not after it.
-    let page = args.report.as_deref().map(Output::create).transpose()?;
-    let answers = args.write_predictions.as_deref().map(Output::create).transpose()?;
+    let page = args.report.as_deref().map(create).transpose()?;
+    let answers = args.write_predictions.as_deref().map(create).transpose()?;
 
     let bar = progress::bar("Evaluating", experiment.steps() as u64);
     let outcome = experiment.run(|| bar.inc(1));
@@ -46,7 +50,7 @@ pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     answers.map(|answers| answers.fill(|out| outcome.write_answers(out))).transpose()?;
     let mut out = io::stdout().lock();
     if args.json {
-        report.notes.iter().for_each(|note| eprintln!("{note}"));
+        report.notes.iter().for_each(|note| eprintln!("note: {note}"));
         writeln!(out, "{}", serde_json::to_string_pretty(&outcome.figures())?)?;
     } else {
         print::report(&report, &mut out)?;
@@ -54,10 +58,21 @@ pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn read_log(files: &Files) -> anyhow::Result<Log> {
+/// An object a line, however the file was saved. Each keeps its line number if it had a line of its own.
+fn prediction_lines(path: &Path) -> anyhow::Result<String> {
+    let (mut text, mut lines) = (String::new(), 0);
+    read_objects(path, |line, json| {
+        let skipped = (line as usize).saturating_sub(lines + 1);
+        text.extend(iter::repeat_n("\n", skipped).chain(json.split(['\r', '\n'])).chain(["\n"]));
+        lines += skipped + 1;
+    })?;
+    Ok(text)
+}
+
+fn read_log(source: &Source) -> anyhow::Result<Log> {
     let counter = progress::counter("Reading records");
     let mut log = LogBuilder::default();
-    let summary = files.open()?.read(|record| {
+    let summary = source.read(|record| {
         counter.inc(1);
         match record {
             Record::Article { article, first_seen } => {
@@ -84,7 +99,7 @@ fn read_log(files: &Files) -> anyhow::Result<Log> {
                  --map time=COLUMN names the column of times"
             );
         }
-        eprintln!("{notice}");
+        eprintln!("note: {notice}");
     }
     if let Some(split) = summary.split {
         log.set_official_split(split);
@@ -96,22 +111,4 @@ fn read_log(files: &Files) -> anyhow::Result<Log> {
 fn log_name(files: &Files) -> String {
     let names = files.paths.iter().map(|path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy());
     names.collect::<Vec<_>>().join(", ")
-}
-
-/// A file to write, whose errors name it.
-struct Output<'a> {
-    path: &'a Path,
-    file: BufWriter<File>,
-}
-
-impl<'a> Output<'a> {
-    fn create(path: &'a Path) -> anyhow::Result<Self> {
-        let file = File::create(path).with_context(|| format!("cannot create {}", path.display()))?;
-        Ok(Self { path, file: BufWriter::new(file) })
-    }
-
-    fn fill(mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
-        let written = write(&mut self.file).and_then(|()| self.file.flush());
-        written.with_context(|| format!("cannot write {}", self.path.display()))
-    }
 }

@@ -1,9 +1,11 @@
 //! From files to a corpus.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, ensure};
 use compact_str::CompactString;
 use foldhash::HashMap;
-use newsvane_ingest::{Error, Format, Record, is_plain_text, read_lines};
+use newsvane_ingest::{Error, Format, Record, Source, is_plain_text, read_lines};
 use newsvane_topics::Corpus;
 
 use super::analysis::{Text, analyse};
@@ -18,8 +20,8 @@ pub struct Documents {
 }
 
 impl Documents {
-    /// One document a line, cut at spaces.
-    pub fn tokenized(files: &Files) -> anyhow::Result<Self> {
+    /// One document a line, cut at spaces, and the files that were read.
+    pub fn tokenized(files: &Files) -> anyhow::Result<(Self, Vec<PathBuf>)> {
         let (mut corpus, mut words) = (Corpus::new(), Vec::new());
         let mut ids = HashMap::<CompactString, u32>::default();
         let mut id_of = |token: &str| {
@@ -31,22 +33,24 @@ impl Documents {
             })
         };
         each_line(files, |line| corpus.push(line.split_whitespace().map(&mut id_of)))?;
-        Ok(Self { corpus, words })
+        Ok((Self { corpus, words }, files.paths.clone()))
     }
 
-    /// Articles, or lines of plain text, cut into words as the recommender cuts them.
-    pub fn analysed(files: &Files) -> anyhow::Result<Self> {
+    /// Articles, or lines of plain text, cut into words as the recommender cuts them, and the files that were read.
+    pub fn analysed(files: &Files) -> anyhow::Result<(Self, Vec<PathBuf>)> {
         let plain = files.paths.iter().filter(|path| is_plain_text(path)).count();
         // Some data sets are published as `.txt` files too.
-        let texts = if plain == 0 || files.format != Format::Log {
-            articles(files)?
+        let (texts, inputs) = if plain == 0 || files.format != Format::Log {
+            let source =
+                files.open().context("cannot read articles (plain text needs a name that ends in .txt)")?;
+            (articles(&source)?, source.files().into_iter().map(PathBuf::from).collect())
         } else {
             ensure!(plain == files.paths.len(), "give either .txt files or files of articles, not both");
             let mut texts = Vec::new();
             each_line(files, |line| texts.push(Text { text: line.into(), language: None }))?;
-            texts
+            (texts, files.paths.clone())
         };
-        Ok(analyse(&texts))
+        Ok((analyse(&texts), inputs))
     }
 }
 
@@ -60,8 +64,7 @@ fn each_line(files: &Files, mut sink: impl FnMut(&str)) -> Result<(), Error> {
 }
 
 /// In the order of the files. An article that comes again replaces the earlier one in its place.
-fn articles(files: &Files) -> anyhow::Result<Vec<Text>> {
-    let source = files.open().context("cannot read articles (plain text needs a name that ends in .txt)")?;
+fn articles(source: &Source) -> anyhow::Result<Vec<Text>> {
     let counter = progress::counter("Reading");
     let (mut texts, mut places) = (Vec::new(), HashMap::default());
     let summary = source.read(|record| {

@@ -4,17 +4,17 @@ mod analysis;
 mod documents;
 mod output;
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::thread;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use newsvane_topics::{Parameters, fit};
 
 use self::documents::Documents;
 use crate::files::Files;
+use crate::output::Output;
 use crate::progress;
 
 #[derive(clap::Args)]
@@ -62,33 +62,19 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     parameters.check()?;
     rayon::ThreadPoolBuilder::new().num_threads(parameters.threads).build_global()?;
 
-    let documents =
+    let (documents, inputs) =
         if args.tokenized { Documents::tokenized(&args.files)? } else { Documents::analysed(&args.files)? };
     ensure!(documents.corpus.tokens() > 0, "found no words to make topics of");
-    // Opened now, so that a bad path does not cost a whole fit.
-    let assignments = args.assignments.as_deref().map(|path| create(path, &args.files)).transpose()?;
+    let assignments = args.assignments.as_deref().map(|path| Output::create(path, &inputs)).transpose()?;
 
     let bar = progress::bar("Sampling", iterations as u64);
     let fit = fit(&documents.corpus, &parameters, |done| bar.set_position(done as u64))?;
     drop(bar);
 
     if let Some(file) = assignments {
-        output::write_assignments(file, &fit, (!args.tokenized).then_some(&documents))
-            .context("cannot write the assignments")?;
+        file.fill(|out| output::write_assignments(out, &fit, (!args.tokenized).then_some(&documents)))?;
     }
     let summary = output::Summary::new(&fit.into_model(), &documents, args.words);
     let text = if args.json { serde_json::to_string(&summary)? + "\n" } else { summary.to_string() };
     Ok(io::stdout().write_all(text.as_bytes())?)
-}
-
-fn create(path: &Path, inputs: &Files) -> anyhow::Result<File> {
-    if let Ok(existing) = path.canonicalize() {
-        let mut inputs = inputs.paths.iter().filter_map(|input| input.canonicalize().ok());
-        ensure!(
-            !inputs.any(|input| existing.starts_with(input)),
-            "--assignments would overwrite {}, which is part of the input",
-            path.display()
-        );
-    }
-    File::create(path).with_context(|| format!("cannot create {}", path.display()))
 }

@@ -1,8 +1,7 @@
 //! A fit as a table, as JSON and token by token.
 
 use std::fmt;
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 use newsvane_topics::{Fit, Model};
 use serde::Serialize;
@@ -42,7 +41,9 @@ impl<'a> Summary<'a> {
         };
         let mut topics: Vec<_> = (0..model.topics()).map(describe).collect();
         topics.sort_by(|a, b| b.share.total_cmp(&a.share));
-        Self { documents: corpus.documents(), tokens: corpus.tokens(), vocabulary: words.len(), topics }
+        // A blank line keeps its place in the assignments, but is no document.
+        let documents = corpus.iter().filter(|tokens| !tokens.is_empty()).count();
+        Self { documents, tokens: corpus.tokens(), vocabulary: words.len(), topics }
     }
 }
 
@@ -59,8 +60,7 @@ impl fmt::Display for Summary<'_> {
 }
 
 /// One document a line. With `documents`, each topic follows its word and a colon.
-pub fn write_assignments(file: File, fit: &Fit, documents: Option<&Documents>) -> io::Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, file);
+pub fn write_assignments(out: &mut impl Write, fit: &Fit, documents: Option<&Documents>) -> io::Result<()> {
     let mut words = documents
         .into_iter()
         .flat_map(|Documents { corpus, words }| corpus.iter().flatten().map(|&id| &words[id as usize]));
@@ -77,5 +77,5 @@ pub fn write_assignments(file: File, fit: &Fit, documents: Option<&Documents>) -
         }
         out.write_all(b"\n")?;
     }
-    out.flush()
+    Ok(())
 }
