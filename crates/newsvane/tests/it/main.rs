@@ -4,6 +4,7 @@ mod api;
 mod arguments;
 mod console;
 mod demo;
+mod docs;
 mod evaluate;
 mod feeds;
 mod nodes;
