@@ -66,6 +66,11 @@ impl Error {
         matches!(self, Self::Store(newsvane_store::Error::Unavailable(_)))
     }
 
+    /// Whether the same request may well succeed shortly.
+    pub fn is_temporary(&self) -> bool {
+        self.is_outage() || matches!(self, Self::NotReady | Self::Store(newsvane_store::Error::Busy))
+    }
+
     /// Places a fault in a batch.
     pub(crate) fn at(mut self, index: usize) -> Self {
         if let Self::Invalid(fault) | Self::TooLarge(fault) = &mut self {

@@ -63,8 +63,7 @@ impl From<Error> for Failure {
             Error::Unauthenticated(_) => Self::SignedOut,
             Error::Forbidden(_) => Self::Forbidden,
             Error::NotFound(_) => Self::Missing,
-            Error::NotReady => Self::Busy,
-            _ if error.is_outage() => Self::Busy,
+            _ if error.is_temporary() => Self::Busy,
             _ => Self::internal(error),
         }
     }
@@ -81,5 +80,16 @@ impl IntoResponse for Failure {
             Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
         };
         (status, axum::Extension(self)).into_response()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_store_that_an_import_holds_is_busy_and_has_not_failed() {
+        let failure = Failure::from(Error::Store(newsvane_store::Error::Busy));
+        assert_eq!(failure.into_response().status(), StatusCode::SERVICE_UNAVAILABLE);
     }
 }
