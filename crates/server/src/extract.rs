@@ -109,6 +109,9 @@ impl Payload {
         &self,
         admit: impl FnOnce(usize) -> newsvane_service::Result<()>,
     ) -> Reply<Vec<T>> {
+        if self.0.trim_ascii_start().starts_with(b"{") {
+            return Err(Problem::new(Code::InvalidInput, "send an array, even of one item: [{...}]"));
+        }
         admit(self.parse::<Vec<IgnoredAny>>()?.len())?;
         self.parse()
     }
@@ -126,4 +129,15 @@ fn located(error: &serde_path_to_error::Error<impl ToString>) -> Problem {
     let names: Vec<_> = segments.map(Segment::to_string).chain(missing.map(String::from)).collect();
     let field = (!names.is_empty()).then(|| names.join(".").replace(".[", "["));
     Problem::of(Code::InvalidInput, Fault { index, field, message })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_object_in_place_of_a_batch_is_told_the_cure() {
+        let problem = Payload(r#" {"id": "a"}"#.into()).parse_batch::<IgnoredAny>(|_| Ok(())).unwrap_err();
+        assert!(format!("{problem:?}").contains("send an array"), "{problem:?}");
+    }
 }
