@@ -38,6 +38,9 @@
       credentials: "omit",
       referrerPolicy: "no-referrer",
       keepalive: true,
+    }).catch(() => {
+      // A browser does not tell a script whether the server was down or refused its origin.
+      throw new Error(`no answer from ${api.origin}: if it is up, add ${location.origin} to server.origins`);
     });
 
   /** @param {Response} response */
@@ -149,6 +152,9 @@
       this.#list.replaceChildren(...rows);
       this.append(this.#list);
       this.toggleAttribute("filled", rows.length > 0);
+      if (items.length === 0) warn("there is no article to recommend: send some, or loosen the box's filters");
+      const lacking = items.length - rows.length;
+      if (lacking > 0) warn(`left out ${lacking} of ${items.length} articles: each needs a title and an http(s) url`);
     }
 
     /** @param {Item} item @param {string} list */

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use askama::Template;
-use newsvane_engine::{Item, Reason};
+use newsvane_engine::{Item, Reason, ReasonCode};
 use newsvane_records::{Article, Id, Kind, Timestamp};
 use newsvane_service::{List, Shelf};
 
@@ -67,7 +67,7 @@ impl<'a> Desk<'a> {
     pub fn new(visit: &'a Visit) -> Reply<Self> {
         let saved = match visit.service.saved_ids(&visit.caller) {
             // Lists outlast the database, and so should their pages.
-            Err(error) if error.is_outage() => Vec::new(),
+            Err(error) if error.is_temporary() => Vec::new(),
             saved => saved?,
         };
         Ok(Self { visit, saved: saved.into_iter().collect() })
@@ -82,7 +82,7 @@ impl<'a> Desk<'a> {
     pub fn list_with_reasons(&self, list: &List, placement: &str) -> Vec<Story<'a>> {
         let items = list.items.iter().filter(|item| item.article.is_some());
         let explained = |(story, item): (Story<'a>, &Item)| Story {
-            reason: Some(sentence(&item.reason, self.visit.t.0)),
+            reason: (item.reason.code != ReasonCode::More).then(|| sentence(&item.reason, self.visit.t.0)),
             ..story
         };
         self.list(list, placement).into_iter().zip(items).map(explained).collect()

@@ -12,7 +12,7 @@ use super::Polled;
 use super::intake::Delivery;
 use super::state::State;
 use super::subscriptions::{authorise, place_of, stored};
-use crate::{Caller, Clock, Error, FeedError, Result, Service};
+use crate::{Caller, Clock, Error, FeedError, FeedSettings, Result, Service};
 
 /// A feed whose poller has died is polled again this many timeouts later.
 const LEASE_TIMEOUTS: f64 = 10.0;
@@ -43,14 +43,16 @@ enum Urgency {
 }
 
 impl Urgency {
-    fn takes(self, state: &State, now: Timestamp) -> bool {
+    fn takes(self, state: &State, now: Timestamp, settings: &FeedSettings) -> bool {
         let has_rested = state.status.last_poll.is_none_or(|last| now.seconds_since(last) >= REST_SECONDS);
         let is_wanted = match self {
             Self::Due => false,
             Self::AskedByReader => has_rested && !state.is_throttled(),
             Self::AskedByAdmin => true,
         };
-        state.subscribers > 0 && (is_wanted || state.status.next_poll <= now)
+        let is_newly_allowed =
+            settings.allow_private_addresses && state.status.error == Some(FeedError::PrivateAddress);
+        state.subscribers > 0 && (is_wanted || is_newly_allowed || state.status.next_poll <= now)
     }
 }
 
@@ -86,7 +88,7 @@ impl Service {
         }
         let (mut states, now) = (State::all(&self.store.read()?)?, Timestamp::now());
         self.purge_long_abandoned(&states, now)?;
-        states.retain(|state| Urgency::Due.takes(state, now));
+        states.retain(|state| Urgency::Due.takes(state, now, &self.settings.feeds));
         states.sort_by_key(|state| state.status.next_poll);
         self.poll_all(states.into_iter().map(|state| state.address).collect(), Urgency::Due).map(drop)
     }
@@ -130,7 +132,10 @@ impl Service {
     fn claim(&self, address: &Url, urgency: Urgency) -> Result<Option<Validators>> {
         self.store.write(|writer| {
             let (state, now) = (State::of(writer, address.as_str())?, Timestamp::now());
-            let Some(mut state) = state.filter(|state| urgency.takes(state, now)) else { return Ok(None) };
+            let Some(mut state) = state.filter(|state| urgency.takes(state, now, &self.settings.feeds))
+            else {
+                return Ok(None);
+            };
             state.status.last_poll = Some(now);
             state.status.next_poll =
                 now.plus_seconds(LEASE_TIMEOUTS * self.settings.feeds.timeout().as_secs_f64());

@@ -2,6 +2,7 @@
 
 use askama::Template;
 use axum::response::{IntoResponse, Response};
+use newsvane_engine::ReasonCode;
 use newsvane_service::{ListRequest, Method};
 use serde::Deserialize;
 
@@ -51,12 +52,14 @@ fn page(visit: &Visit, cursor: Option<String>) -> Reply<Response> {
     }
     let on_page =
         list.items.iter().flat_map(|item| item.duplicates.iter().map(|other| &other.id).chain([&item.id]));
-    let trending = visit.recommend(ListRequest {
+    let mut trending = visit.recommend(ListRequest {
         method: Some(Method::Trending),
         count: Some(if is_first { TRENDING_STORIES } else { 0 }),
         exclude: Some(on_page.cloned().collect()),
         ..Default::default()
     })?;
+    // Where too little is being read, the method fills its list with what is new.
+    trending.items.retain(|item| matches!(item.reason.code, ReasonCode::Trending | ReasonCode::Popular));
     let desk = Desk::new(visit)?;
     let mut top = desk.list_with_reasons(&list, "front");
     let view = View {

@@ -20,6 +20,8 @@ struct View<'a> {
     visit: &'a Visit,
     add: AddForms<'a>,
     feeds: usize,
+    failing: usize,
+    is_waiting: bool,
     has_news: bool,
     topics: Vec<Topic>,
 }
@@ -36,11 +38,14 @@ fn page(visit: &Visit) -> Reply {
         ..Default::default()
     })?;
     let topics = service.topics(caller)?.topics.into_iter();
+    let feeds = service.feeds(caller, Some(reader))?;
     let view = View {
         t: visit.t,
         visit,
         add: AddForms { t: visit.t, visit, address: "", back: "/welcome" },
-        feeds: service.feeds(caller, Some(reader))?.len(),
+        feeds: feeds.len(),
+        failing: feeds.iter().filter(|feed| feed.status.failures > 0).count(),
+        is_waiting: feeds.iter().any(|feed| feed.status.failures == 0 && feed.status.last_success.is_none()),
         has_news: !newest.items.is_empty(),
         topics: topics
             .filter(|topic| !topic.words.is_empty() && !topic.items.is_empty())

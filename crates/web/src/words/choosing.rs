@@ -42,6 +42,8 @@ phrases! {
     welcome_feed_count(count): "Feeds that you follow: {count}. Add more, or go on below.", "已订阅 {count} 个源。可以继续添加，或进入下一步。";
     welcome_has_news: "There is news here already, so this step is optional.", "这里已经有新闻了，这一步可以跳过。";
     welcome_waiting: "Your feeds are being fetched. Reload in a few seconds.", "正在抓取订阅源，请几秒后刷新。";
+    welcome_failing(count): "Feeds that could not be fetched: {count}.", "有 {count} 个订阅源抓取失败。";
+    see_why: "See why", "查看原因";
     choose_topics: "choose some topics", "选择一些话题";
     start_reading: "Start reading", "开始阅读";
 

@@ -18,7 +18,7 @@ phrases! {
     also_in: "Also in", "相同报道：";
     next_page: "Next page", "下一页";
     more_for_you: "More for you", "更多推荐";
-    caught_up: "You have seen everything for now.", "暂时没有更多文章了。";
+    caught_up: "There is nothing unread here for now.", "这里暂时没有未读的文章。";
     degraded: "The database is not answering, so this list may be stale or impersonal.", "数据库暂无响应，此列表可能不是最新的，或未经个性化。";
     newcomer: "This page learns from what you read. To give it a head start:", "本页会从你的阅读中学习。想更快看到合适的内容：";
     about_trending: "What is being read now, of what you have not read.", "大家正在读、而你还没读过的文章。";

@@ -2,8 +2,8 @@
 
 use newsvane_feeds::test_site::Site as Web;
 
-use super::{Reader, site};
-use crate::site::{KEY, encoded, text};
+use super::{Reader, feed, site};
+use crate::site::{KEY, Site, encoded, eventually, text};
 
 #[test]
 fn a_feeds_errors_are_in_the_pages_language() {
@@ -24,4 +24,21 @@ fn a_feeds_errors_are_in_the_pages_language() {
         assert!(english.page(path).contains("the server answered with HTTP status 503"), "{path}");
         assert!(text(&chinese.get(path)).contains("服务器返回了 HTTP 状态码 503"), "{path}");
     }
+}
+
+#[test]
+fn a_first_run_says_that_its_feeds_fail_and_recovers_once_they_are_allowed() {
+    let (site, web) = (Site::new(), Web::start());
+    site.write("in.opml", &format!("<opml><outline xmlUrl='{}'/></opml>", feed(&web)));
+    crate::succeeds(&mut site.command("import in.opml --format opml --reader ann"));
+    crate::fails(&mut site.command("feeds refresh"));
+    let server = site.serve();
+    let page = Reader::named(&server, "ann").page("/welcome");
+    assert!(page.contains("could not be fetched: 1") && !page.contains("being fetched"), "{page}");
+    drop(server);
+
+    site.write("settings.toml", "[feeds]\nallow_private_addresses = true\n");
+    let server = site.serve();
+    let ann = Reader::named(&server, "ann");
+    eventually(|| !ann.stories("/latest").is_empty());
 }

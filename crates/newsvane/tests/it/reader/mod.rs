@@ -2,7 +2,9 @@
 
 mod access;
 mod browsing;
+mod empty_box;
 mod feeds;
+mod front;
 mod shelves;
 
 use std::fmt::Write;

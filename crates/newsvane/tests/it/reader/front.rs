@@ -1,0 +1,19 @@
+//! For you.
+
+use serde_json::{Value, json};
+
+use super::{Reader, site};
+
+#[test]
+fn nothing_is_said_to_trend_or_given_a_reason_without_grounds() {
+    let site = site();
+    let server = site.serve();
+    let article = |k| json!({"id": k, "title": format!("place{k}"), "published": 1_000_000_000 + k});
+    server.put_articles(Value::from_iter((0..30).map(article)));
+    let page = Reader::named(&server, "ann").page("/");
+    assert!(page.contains("place29"), "{page}");
+    assert!(!page.contains("class=\"rail\"") && !page.contains("More news"), "{page}");
+
+    server.add_events(Value::from_iter((0..30).map(|k| json!({"article": k}))));
+    assert!(Reader::named(&server, "ann").page("/").contains("class=\"rail\""));
+}
