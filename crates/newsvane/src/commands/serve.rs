@@ -39,8 +39,10 @@ pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     let service = Arc::new(service);
     let server = args.listen.start(&service, &settings.server)?;
     if let Some(key) = service.ensure_admin_key()? {
-        println!("Your admin key, which will not be shown again: {}", key.secret);
-        println!("If you lose it, `newsvane keys create admin` makes another.");
+        println!(
+            "Your admin key, which will not be shown again (`newsvane keys create admin` makes another): {}",
+            key.secret
+        );
     }
     data::load(&service)?;
     let address = server.address();
