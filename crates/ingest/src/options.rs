@@ -4,8 +4,8 @@ use std::str::FromStr;
 use jiff::tz::TimeZone;
 use newsvane_records::Timestamp;
 
-use crate::ColumnMap;
-use crate::syntax::fixed_zone;
+use crate::syntax::{Calendar, fixed_zone};
+use crate::{ColumnMap, Problem};
 
 /// How to read a [`Source`](crate::Source). Each choice parses from the text of a command-line flag.
 #[derive(Clone, Debug)]
@@ -41,7 +41,16 @@ impl Default for Options {
 }
 
 impl Options {
-    pub(crate) fn zone(&self) -> Zone {
+    /// Reads a time as it would be read in a file.
+    pub fn time(&self, text: &str) -> Result<Timestamp, Problem> {
+        self.calendar().parse(text)
+    }
+
+    pub(crate) fn calendar(&self) -> Calendar {
+        Calendar::new(self.zone(), self.date_order)
+    }
+
+    fn zone(&self) -> Zone {
         self.timezone.clone().unwrap_or_else(|| match self.format {
             Format::Caixin => Zone { name: "+08:00".into(), rules: TimeZone::fixed(jiff::tz::offset(8)) },
             _ => Zone { name: "UTC".into(), rules: TimeZone::UTC },

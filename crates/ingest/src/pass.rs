@@ -46,11 +46,10 @@ impl<'a> Pass<'a> {
         progress: &'a Progress,
         sink: &'a mut dyn FnMut(Record, Option<Place>) -> ControlFlow<()>,
     ) -> Self {
-        let calendar = Calendar::new(options.zone(), options.date_order);
         Self {
             options,
             progress,
-            calendar,
+            calendar: options.calendar(),
             decimals: Decimals::default(),
             sink,
             summary: Summary::default(),

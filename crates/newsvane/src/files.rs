@@ -33,14 +33,17 @@ const HEADING: &str = "Reading files";
 
 impl Files {
     pub fn open(&self) -> anyhow::Result<Source> {
-        let options = Options {
+        Ok(Source::open(&self.paths, &self.options())?)
+    }
+
+    pub fn options(&self) -> Options {
+        Options {
             format: self.format,
             map: self.map.clone().unwrap_or_default(),
             timezone: self.timezone.clone(),
             encoding: self.encoding,
             date_order: self.date_order,
             ..Options::default()
-        };
-        Ok(Source::open(&self.paths, &options)?)
+        }
     }
 }

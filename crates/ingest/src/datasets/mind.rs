@@ -108,7 +108,7 @@ impl Reader for Mind {
 
 /// Rows are in no order, so this reads the whole file.
 fn first_time(file: &Path, options: &Options) -> Result<Option<Timestamp>, Error> {
-    let calendar = Calendar::new(options.zone(), options.date_order);
+    let calendar = options.calendar();
     let mut lines = Lines::new(input::open(file, options.encoding, &Progress::default())?, file);
     let mut first = None;
     while let Some((place, cells)) = lines.next_tabbed(5)? {

@@ -65,6 +65,12 @@ fn predictions_for_the_written_cases_join_the_json() {
 }
 
 #[test]
+fn scoring_starts_at_a_date_in_the_logs_zone() {
+    let printed = succeeds(&mut evaluate(&clicks(), "--method newest --from 2023-11-15 --timezone -08:00"));
+    assert!(printed.contains("Scored from: 2023-11-15T08:00:00Z"), "{printed}");
+}
+
+#[test]
 fn mind_is_scored_from_its_official_split() {
     let folder = TempDir::new().unwrap();
     let news = "N1\tsport\tgolf\tGolf putt\t\t\t[]\t[]\nN2\tsport\tgolf\tGolf swing\t\t\t[]\t[]\n\
@@ -95,6 +101,7 @@ fn mistakes_are_named() {
         ("--protocol next", "next-read"),
         ("--set lda.topics", "NAME=VALUE"),
         ("--sweep lda.topics=5,many", "many"),
+        ("--from soon", "--from: \"soon\" is not a time"),
         ("--every 0", "--every"),
         ("--report missing/report.html", "cannot create missing/report.html"),
         ("--predictions missing.jsonl", "missing.jsonl"),

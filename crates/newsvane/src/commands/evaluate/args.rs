@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 use newsvane_engine::Method;
 use newsvane_evaluate::{Frozen, Paper, Plan, Protocol, Sweep, Variation};
-use newsvane_records::{Id, Timestamp};
+use newsvane_records::Id;
 
 use crate::files::Files;
 use crate::names::one_of;
@@ -41,9 +41,9 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     pub predictions: Vec<PathBuf>,
 
-    /// When scoring starts [default: the official split, or else the last quarter of the cases]
+    /// When scoring starts, such as 2014-03-21 [default: the official split, or else the last quarter of the cases]
     #[arg(long, value_name = "TIME", help_heading = CASES)]
-    from: Option<Timestamp>,
+    from: Option<String>,
     /// Scores one case in N; every event is still learnt from
     #[arg(long, value_name = "N", help_heading = CASES)]
     every: Option<NonZeroUsize>,
@@ -86,12 +86,14 @@ impl Args {
                 change.split_once('=').with_context(|| format!("--set {change} is not NAME=VALUE"))?;
             settings.set(name.trim(), value.trim())?;
         }
+        let from =
+            self.from.as_deref().map(|text| self.files.options().time(text)).transpose().context("--from")?;
         Ok(Plan {
             protocol: self.protocol.or(self.paper.map(Paper::protocol)),
             methods: self.methods.clone(),
             settings,
             variations: self.paper.map_or_else(|| Variation::grid(&self.sweeps), Paper::variations),
-            from: self.from,
+            from,
             every: self.every,
             count: self.count,
             most_reads: self.most_reads,
