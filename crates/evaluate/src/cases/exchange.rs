@@ -4,6 +4,7 @@ use std::io::{self, BufRead, Write};
 
 use newsvane_records::{Id, Timestamp};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{Answers, Case, Cases, Question};
 use crate::log::ArticleNumber;
@@ -31,7 +32,8 @@ struct WrittenCase {
 
 #[derive(Serialize, Deserialize)]
 struct Prediction {
-    case: usize,
+    /// Data frames write a whole number as `0`, `0.0` or `"0"`.
+    case: Value,
     /// Best first.
     articles: Vec<Id>,
 }
@@ -77,10 +79,10 @@ impl Cases<'_> {
         if line.is_empty() {
             return Ok(());
         }
-        let Prediction { case: number, articles } =
-            serde_json::from_str(line).map_err(|error| error.to_string())?;
-        let case = self.cases.get(number).ok_or_else(|| format!("there is no case {number}"))?;
-        match answers[number].replace(self.checked(case, &articles)?) {
+        let Prediction { case: written, articles } = serde_json::from_str(line).map_err(without_line)?;
+        let number = whole_number(&written).filter(|&number| number < self.len());
+        let number = number.ok_or_else(|| format!("there is no case {written}"))?;
+        match answers[number].replace(self.checked(&self.cases[number], &articles)?) {
             Some(_) => Err(format!("case {number} was already answered")),
             None => Ok(()),
         }
@@ -105,10 +107,24 @@ impl Cases<'_> {
     }
 }
 
+fn whole_number(value: &Value) -> Option<usize> {
+    let number = value.as_f64().or_else(|| value.as_str()?.parse().ok())?;
+    (number >= 0.0 && number.fract() == 0.0).then_some(number as usize)
+}
+
+/// The parser sees one line at a time, and so would call each of them line 1.
+fn without_line(error: serde_json::Error) -> String {
+    let column = error.column();
+    error.to_string().replace(&format!("at line 1 column {column}"), &format!("(column {column})"))
+}
+
 /// Writes a contender's lists in the format of predictions.
 pub(crate) fn write_answers(log: &Log, answers: &Answers, out: impl Write) -> io::Result<()> {
     write_lines(
-        answers.iter().enumerate().map(|(case, list)| Prediction { case, articles: log.ids(list) }),
+        answers
+            .iter()
+            .enumerate()
+            .map(|(case, list)| Prediction { case: case.into(), articles: log.ids(list) }),
         out,
     )
 }

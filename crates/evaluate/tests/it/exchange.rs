@@ -34,12 +34,15 @@ fn predictions_must_answer_every_case_properly() {
         json!({"case": 1, "reader": "a", "time": hour(5), "list": "l", "shown": ["0", "1"]})
     );
 
-    let add = |name, second_line| {
+    let add = |name, second_line: &str| {
         let file = format!("\u{feff}{{\"case\": 0, \"articles\": [1, 0]}}\r\n{second_line}\r\n");
         experiment(&log, &plan).add_predictions(name, file.as_bytes()).map_err(|error| error.to_string())
     };
     let good = r#"{"case": 1, "articles": ["0", "1"]}"#;
     assert_eq!(add("mine", good), Ok(()));
+    for number in ["1.0", "\"1\""] {
+        assert_eq!(add("mine", &good.replacen('1', number, 1)), Ok(()), "{number}");
+    }
     assert!(add("newest", good).unwrap_err().contains("already a contender"));
     for (second_line, problem) in [
         ("", "1 of 2 cases have no prediction"),
@@ -49,6 +52,8 @@ fn predictions_must_answer_every_case_properly() {
         (r#"{"case": 1, "articles": [1]}"#, "exactly those that the case shows"),
         (r#"{"case": 1, "articles": [1, 2]}"#, "exactly those that the case shows"),
         (r#"{"case": 1, "articles": [1, "x"]}"#, "no article \"x\""),
+        (r#"{"case": 0.5, "articles": [0, 1]}"#, "line 2: there is no case 0.5"),
+        (r#"{"case": 1}"#, "line 2: missing field `articles` (column 11)"),
         ("1 [2,1]", "line 2"),
     ] {
         assert!(add("mine", second_line).unwrap_err().contains(problem), "{second_line}");
