@@ -61,3 +61,11 @@ impl Error {
         Self::Unrecognised { given: given.into(), expected: expected.into() }
     }
 }
+
+/// The choice with this name, or an error that lists them all.
+pub(crate) fn named<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, Error> {
+    choices.iter().find(|(name, _)| *name == text).map(|&(_, choice)| choice).ok_or_else(|| {
+        let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
+        Error::unrecognised(text, format!("one of {}", names.join(", ")))
+    })
+}

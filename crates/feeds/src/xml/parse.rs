@@ -1,13 +1,12 @@
 //! XML as sites really write it. Stray `&` and `<`, HTML's entities and unclosed tags are repaired.
 //! A document's own entities are never expanded.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 
-use html_escape::{decode_html_entities_to_string, encode_double_quoted_attribute, encode_text};
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
+use super::{Element, Node, VOID, unescape};
 use crate::Error;
 
 /// The deepest nesting, which bounds the recursion of whatever walks the tree.
@@ -15,9 +14,6 @@ const DEPTH: usize = 200;
 
 /// The most elements, each of which takes far more memory than its few bytes in the document.
 const ELEMENTS: usize = 1_000_000;
-
-/// HTML's elements that are never closed, and that no feed has for its own.
-const VOID: [&str; 4] = ["br", "hr", "img", "wbr"];
 
 /// The usual prefixes of namespaces, which a document is free to call otherwise.
 const PREFIXES: [(&str, &str); 6] = [
@@ -28,19 +24,6 @@ const PREFIXES: [(&str, &str); 6] = [
     ("purl.org/dc/elements/1.1", "dc:"),
     ("search.yahoo.com/mrss", "media:"),
 ];
-
-/// An element. Its names are in lower case, with their usual prefixes.
-#[derive(Default)]
-pub(crate) struct Element {
-    pub name: String,
-    attributes: Vec<(String, String)>,
-    nodes: Vec<Node>,
-}
-
-enum Node {
-    Text(String),
-    Element(Element),
-}
 
 impl Element {
     /// The root of a document, if it has one of these names.
@@ -89,62 +72,6 @@ impl Element {
             tree.open.push(element);
             if is_empty && let Some(root) = tree.close(tree.open.len() - 1) {
                 return Ok(Some(root));
-            }
-        }
-    }
-
-    pub fn attribute(&self, name: &str) -> Option<&str> {
-        let (_, value) = self.attributes.iter().find(|(key, _)| key == name)?;
-        Some(value.trim()).filter(|value| !value.is_empty())
-    }
-
-    pub fn children(&self) -> impl Iterator<Item = &Self> {
-        self.nodes.iter().filter_map(|node| match node {
-            Node::Element(child) => Some(child),
-            Node::Text(_) => None,
-        })
-    }
-
-    /// The children with any of these names, in the order of the names.
-    pub fn all<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = &'a Self> {
-        names.iter().flat_map(|name| self.children().filter(move |child| child.name == *name))
-    }
-
-    /// The first text in a child with one of these names.
-    pub fn text_of(&self, names: &[&str]) -> Option<String> {
-        self.all(names).map(Self::text).find(|text| !text.is_empty())
-    }
-
-    /// The content, with any tags as they were written.
-    pub fn text(&self) -> String {
-        let mut text = String::new();
-        self.write(&mut text, false);
-        text.trim().into()
-    }
-
-    /// The content as HTML, where its elements are the markup and its text is only text.
-    pub fn xhtml(&self) -> String {
-        let mut html = String::new();
-        self.write(&mut html, true);
-        html
-    }
-
-    fn write(&self, out: &mut String, escape: bool) {
-        for node in &self.nodes {
-            match node {
-                Node::Text(text) if escape => out.push_str(&encode_text(text)),
-                Node::Text(text) => out.push_str(text),
-                Node::Element(child) => {
-                    out.extend(["<", &child.name]);
-                    for (name, value) in &child.attributes {
-                        out.extend([" ", name, "=\"", &encode_double_quoted_attribute(value), "\""]);
-                    }
-                    out.push('>');
-                    if !VOID.contains(&child.name.as_str()) {
-                        child.write(out, escape);
-                        out.extend(["</", &child.name, ">"]);
-                    }
-                }
             }
         }
     }
@@ -223,19 +150,4 @@ fn tolerant_reader(source: &str) -> Reader<&[u8]> {
 fn starts_with_stray_bracket(text: &str) -> bool {
     let opens_markup = |c: char| c.is_ascii_alphabetic() || "/!?_".contains(c);
     text.strip_prefix('<').is_some_and(|rest| !rest.starts_with(opens_markup))
-}
-
-/// Replaces the references of XML and HTML, and leaves any other `&` as it is.
-pub(crate) fn unescape(text: &str) -> Cow<'_, str> {
-    if !text.contains('&') {
-        return text.into();
-    }
-    let (mut plain, mut rest) = (String::with_capacity(text.len()), text);
-    // One reference at a time, or a stray `&` would hide the next.
-    while let Some((next, _)) = rest.match_indices('&').find(|&(at, _)| at > 0) {
-        decode_html_entities_to_string(&rest[..next], &mut plain);
-        rest = &rest[next..];
-    }
-    decode_html_entities_to_string(rest, &mut plain);
-    plain.into()
 }
