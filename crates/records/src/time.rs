@@ -44,7 +44,7 @@ impl Timestamp {
     }
 
     /// From a number that may be Unix seconds or milliseconds.
-    pub fn from_unix(number: f64) -> Result<Self, InvalidTime> {
+    fn from_unix(number: f64) -> Result<Self, InvalidTime> {
         let millis = if number.abs() < LEAST_MILLIS { number * 1000.0 } else { number }.round();
         if millis.is_finite() && RANGE_MILLIS.contains(&(millis as i64)) {
             Ok(Self(millis as i64))

@@ -54,12 +54,9 @@ impl<S: Send + Sync> FromRequestParts<S> for PathId {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Reply<Self> {
-        let invalid = |message| {
-            Problem::of(Code::InvalidInput, Fault { index: None, field: Some("id".into()), message })
-        };
         let path = Path::<String>::from_request_parts(parts, state).await;
-        let id = path.map_err(|rejection| invalid(rejection.body_text()))?.parse::<Id>();
-        id.map(Self).map_err(|error| invalid(error.to_string()))
+        let text = path.map_err(|rejection| Problem::invalid("id", rejection.body_text()))?;
+        text.parse().map(Self).map_err(|error| Problem::invalid("id", error))
     }
 }
 

@@ -91,6 +91,13 @@ impl Problem {
         Self { status: status.as_u16(), title, code, detail: cut(message), index, field: field.map(cut) }
     }
 
+    pub fn invalid(field: &str, message: impl ToString) -> Self {
+        Self::of(
+            Code::InvalidInput,
+            Fault { index: None, field: Some(field.into()), message: message.to_string() },
+        )
+    }
+
     pub fn overloaded() -> Self {
         Self::new(Code::Overloaded, "the server has more work than it can take: try again shortly")
     }

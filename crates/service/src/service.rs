@@ -41,19 +41,19 @@ impl Service {
             variants.insert(name.clone(), Replica::new(format!("variant-{name}"), engine.clone(), clock));
         }
         let main = Replica::new("engine".into(), settings.engine.clone(), clock);
-        let (directory, counters, freshness, insights, loaded) = Default::default();
+
         let service = Self {
             store,
             settings,
             main,
             variants,
-            directory,
+            directory: RwLock::default(),
             supplied_key: None,
-            counters,
-            freshness,
-            insights,
+            counters: Counters::default(),
+            freshness: Freshness::default(),
+            insights: Insights::default(),
             search: Search::default(),
-            loaded,
+            loaded: OnceLock::new(),
         };
         service.refresh_directory()?;
         Ok(service)
@@ -94,7 +94,7 @@ impl Service {
     }
 
     /// The write path: one transaction, which is on disk and in the engines when this returns.
-    pub fn write<T>(&self, work: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
+    pub(crate) fn write<T>(&self, work: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
         let outcome = self.store.write(work)?;
         self.catch_up()?;
         Ok(outcome)

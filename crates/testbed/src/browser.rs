@@ -143,12 +143,6 @@ impl Browser {
         messages.filter(|message| !message.contains("/favicon.ico")).map(String::from).collect()
     }
 
-    /// Has pages take the dark colour scheme, or the light.
-    pub fn prefer_dark(&self, dark: bool) {
-        let scheme = json!({"name": "prefers-color-scheme", "value": if dark { "dark" } else { "light" }});
-        self.devtools("Emulation.setEmulatedMedia", json!({"features": [scheme]}));
-    }
-
     /// Sets the size of the screen.
     pub fn resize(&self, width: u32, height: u32) {
         let screen = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});

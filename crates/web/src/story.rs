@@ -47,6 +47,12 @@ pub struct Origin {
     pub placement: String,
 }
 
+impl Origin {
+    pub fn of(list: &List, placement: &str) -> Self {
+        Self { list: list.list.clone(), placement: placement.into() }
+    }
+}
+
 /// Where a story is from, and when.
 #[derive(Template)]
 #[template(path = "byline.html")]
@@ -75,27 +81,27 @@ impl<'a> Desk<'a> {
 
     /// A list of the engine's. Its stories are reported as shown once they have been on screen.
     pub fn list(&self, list: &List, placement: &str) -> Vec<Story<'a>> {
-        let origin = Origin { list: list.list.clone(), placement: placement.into() };
-        self.items(&list.items, &origin)
+        self.items(&list.items, &Origin::of(list, placement))
     }
 
     pub fn list_with_reasons(&self, list: &List, placement: &str) -> Vec<Story<'a>> {
-        let items = list.items.iter().filter(|item| item.article.is_some());
-        let explained = |(story, item): (Story<'a>, &Item)| Story {
-            reason: (item.reason.code != ReasonCode::More).then(|| sentence(&item.reason, self.visit.t.0)),
-            ..story
+        let origin = Origin::of(list, placement);
+        let explained = |item: &Item| {
+            let has_reason = item.reason.code != ReasonCode::More;
+            let reason = has_reason.then(|| sentence(&item.reason, self.visit.t.0));
+            Some(Story { reason, ..self.item(item, &origin)? })
         };
-        self.list(list, placement).into_iter().zip(items).map(explained).collect()
+        list.items.iter().filter_map(explained).collect()
     }
 
     pub fn items(&self, items: &[Item], origin: &Origin) -> Vec<Story<'a>> {
-        let story = |item: &Item| {
-            let folded = item.duplicates.iter().map(|other| {
-                (other.source.clone().unwrap_or_else(|| title(other)), address(&other.id, origin))
-            });
-            Some(Story { folded: folded.collect(), ..self.story(item.article.as_ref()?, item.date, origin) })
-        };
-        items.iter().filter_map(story).collect()
+        items.iter().filter_map(|item| self.item(item, origin)).collect()
+    }
+
+    fn item(&self, item: &Item, origin: &Origin) -> Option<Story<'a>> {
+        let name = |other: &Article| other.source.clone().unwrap_or_else(|| title(other));
+        let folded = item.duplicates.iter().map(|other| (name(other), address(&other.id, origin)));
+        Some(Story { folded: folded.collect(), ..self.story(item.article.as_ref()?, item.date, origin) })
     }
 
     pub fn shelf(&self, shelf: &Shelf) -> Vec<Story<'a>> {

@@ -1,6 +1,6 @@
 use axum::Json;
 use newsvane_records::{Id, Timestamp};
-use newsvane_service::{Fault, List, ListRequest, Method, Question, RankRequest, Topics};
+use newsvane_service::{List, ListRequest, Method, Question, RankRequest, Topics};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
@@ -9,7 +9,7 @@ use super::Routes;
 use crate::app::App;
 use crate::extract::{PathId, Query, Who};
 use crate::gate::Payload;
-use crate::problem::{Code, Problem, Reply};
+use crate::problem::{Problem, Reply};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -111,10 +111,9 @@ impl ListQuery {
     fn request(self, method: Method) -> Reply<ListRequest> {
         let attributes =
             self.attributes.as_deref().map(serde_json::from_str).transpose().map_err(|error| {
-                let message = format!(r#"give a JSON object such as {{"access":"free"}}: {error}"#);
-                Problem::of(
-                    Code::InvalidInput,
-                    Fault { index: None, field: Some("attributes".into()), message },
+                Problem::invalid(
+                    "attributes",
+                    format!(r#"give a JSON object such as {{"access":"free"}}: {error}"#),
                 )
             })?;
         Ok(ListRequest {

@@ -15,7 +15,7 @@ use super::{Experiment, Lift, Rate};
 use crate::Result;
 use crate::lists::arm_of_list;
 
-/// A read is matched to a showing at least this far from it, which bounds the memory used.
+/// A read is sure to be matched to a showing that is this close to it. The bound limits the memory used.
 const MATCH_SECONDS: f64 = 86_400.0;
 
 /// An experiment's results.
@@ -56,8 +56,14 @@ pub struct PlacementResult {
 
 type Placement = Option<CompactString>;
 
-/// One article in one list for one reader, as the arm and the three fingerprints.
-type Slot = (usize, [u64; 3]);
+/// One article in one list for one reader, each by its fingerprint.
+#[derive(PartialEq, Eq, Hash)]
+struct Slot {
+    arm: usize,
+    reader: u64,
+    list: u64,
+    article: u64,
+}
 
 #[derive(Default)]
 struct Outcome {
@@ -74,7 +80,9 @@ struct ArmTallies {
 
 pub(super) fn report(view: &View, experiment: Experiment) -> Result<Report> {
     let mut arms = Vec::from_iter(experiment.arms.iter().map(|_| ArmTallies::default()));
-    let (mut recent, mut older) = <(HashMap<Slot, Outcome>, HashMap<Slot, Outcome>)>::default();
+    // Two generations, so that an outcome stays open for between one and two spans of `MATCH_SECONDS`.
+    let mut recent: HashMap<Slot, Outcome> = HashMap::default();
+    let mut older: HashMap<Slot, Outcome> = HashMap::default();
     let mut turned = Timestamp::MIN;
     // Lists name their experiment, so a margin costs nothing and forgives senders' clocks.
     let end = experiment.stopped.map_or(Timestamp::MAX, |stopped| stopped.plus_seconds(MATCH_SECONDS));
@@ -103,11 +111,16 @@ fn slot_of(event: &Event, experiment: &Experiment) -> Option<Slot> {
     let name =
         arm_of_list(list, &experiment.name).filter(|_| matches!(event.kind, Kind::Shown | Kind::Read))?;
     let arm = experiment.arms.iter().position(|arm| arm.name == name)?;
-    Some((arm, [reader, list, &event.article].map(|id| id.fingerprint())))
+    Some(Slot {
+        arm,
+        reader: reader.fingerprint(),
+        list: list.fingerprint(),
+        article: event.article.fingerprint(),
+    })
 }
 
 fn settle(outcomes: impl IntoIterator<Item = (Slot, Outcome)>, arms: &mut [ArmTallies]) {
-    for ((arm, [reader, ..]), Outcome { shown_in, read }) in outcomes {
+    for (Slot { arm, reader, .. }, Outcome { shown_in, read }) in outcomes {
         let arm = &mut arms[arm];
         let Some(placement) = shown_in else {
             arm.unmatched_reads += 1;
@@ -123,17 +136,20 @@ fn settle(outcomes: impl IntoIterator<Item = (Slot, Outcome)>, arms: &mut [ArmTa
 
 fn results(experiment: &Experiment, arms: &[ArmTallies]) -> Vec<ArmResult> {
     let rate = |tallies: &HashMap<u64, Tally>| Rate::of(&Vec::from_iter(tallies.values().copied()));
-    let mut control = None;
-    let result = |(arm, tallies): (&super::Arm, &ArmTallies)| {
+    let mut results: Vec<ArmResult> = Vec::new();
+    for (arm, tallies) in experiment.arms.iter().zip(arms) {
         let overall = rate(&tallies.overall);
-        let lift = control.map(|control| overall.lift_over(&control));
-        control.get_or_insert(overall);
         let placements = tallies.placements.iter().map(|(placement, tallies)| PlacementResult {
             placement: placement.as_deref().map(Into::into),
             rate: rate(tallies),
         });
-        let (arm, unmatched_reads) = (arm.name.clone(), tallies.unmatched_reads);
-        ArmResult { arm, overall, lift, unmatched_reads, placements: placements.collect() }
-    };
-    experiment.arms.iter().zip(arms).map(result).collect()
+        results.push(ArmResult {
+            arm: arm.name.clone(),
+            overall,
+            lift: results.first().map(|control| overall.lift_over(&control.overall)),
+            unmatched_reads: tallies.unmatched_reads,
+            placements: placements.collect(),
+        });
+    }
+    results
 }

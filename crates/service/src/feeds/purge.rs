@@ -61,14 +61,15 @@ fn remove(writer: &mut Writer, addresses: HashSet<&str>, ids: &[Id]) -> Result<(
     for id in ids {
         let Some(held) = writer.articles(&[id])?.pop() else { continue };
         let (lost, kept): (Vec<_>, Vec<_>) = feeds_of(&held.article).partition(|feed| gone.contains(feed));
-        match kept.first() {
-            _ if lost.is_empty() => {}
-            Some(first) => {
-                let mut article = carried_by(held.article.clone(), &kept);
-                article.source = State::of(writer, first)?.and_then(|state| state.status.title);
-                writer.put_articles(&[(article, held.first_seen)])?;
-            }
-            None => drop(writer.delete_articles(&[id])?),
+        if lost.is_empty() {
+            continue;
+        }
+        if let Some(first) = kept.first() {
+            let mut article = carried_by(held.article.clone(), &kept);
+            article.source = State::of(writer, first)?.and_then(|state| state.status.title);
+            writer.put_articles(&[(article, held.first_seen)])?;
+        } else {
+            writer.delete_articles(&[id])?;
         }
     }
     Ok(())

@@ -70,7 +70,7 @@ fn feed(service: &Service, site: &str, wanted: &Wanted) -> Reply<String> {
     let request = ListRequest { count: Some(ENTRIES), ..Default::default() };
     let list = service.answer(service.recommend(&caller, request)?)?;
     let t = Words(Language::named(&wanted.language).unwrap_or_default());
-    let origin = Origin { list: list.list, placement: "atom".into() };
+    let origin = Origin::of(&list, "atom");
     let mut xml = Feed { t, site, now: service.now(), origin, items: &list.items }
         .render()
         .map_err(Failure::internal)?;
