@@ -108,6 +108,12 @@ impl Engine {
         })
     }
 
+    /// Whether the request's reader has read, liked and followed nothing. This costs far less than their interests.
+    pub fn is_newcomer(&self, request: &Request) -> bool {
+        let taste = Query::new(self, request).taste;
+        taste.reader.reads == 0 && taste.interests().iter().next().is_none()
+    }
+
     /// The current topics, the largest first, each with up to the request's count of articles.
     pub fn topics(&self, request: &Request) -> Vec<TopicView> {
         let Some(model) = &self.topics.model else { return Vec::new() };

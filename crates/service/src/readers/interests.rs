@@ -25,8 +25,7 @@ pub struct Profile {
 impl Service {
     /// A reader's interests and their drift, if anything is known of them.
     pub fn profile(&self, reader: &Id) -> Result<Option<Profile>> {
-        let mut request =
-            Request { reader: Some(reader.clone()), ..Request::new(Method::default(), self.now()) };
+        let mut request = self.request_about(reader);
         let view = self.current_engine(&self.main, &mut request, &[])?.interests(&request);
         Ok(view.map(|ReaderView { reads, interests, topic_mix, windows }| Profile {
             reader: reader.clone(),
@@ -36,5 +35,15 @@ impl Service {
             windows,
             preferences: request.preferences,
         }))
+    }
+
+    /// Whether there is nothing yet to make a reader's lists personal.
+    pub fn is_newcomer(&self, reader: &Id) -> Result<bool> {
+        let mut request = self.request_about(reader);
+        Ok(self.current_engine(&self.main, &mut request, &[])?.is_newcomer(&request))
+    }
+
+    fn request_about(&self, reader: &Id) -> Request {
+        Request { reader: Some(reader.clone()), ..Request::new(Method::default(), self.now()) }
     }
 }

@@ -46,7 +46,7 @@ fn page(visit: &Visit, cursor: Option<String>) -> Reply<Response> {
     visit.service.prepare_search();
     let (t, is_first, count) = (visit.t, cursor.is_none(), TOP_STORIES + OTHER_STORIES);
     let list = visit.recommend(ListRequest { count: Some(count), cursor, ..Default::default() })?;
-    let is_newcomer = is_first && !list.degraded && is_newcomer(visit)?;
+    let is_newcomer = is_first && !list.degraded && visit.service.is_newcomer(&visit.reader)?;
     if is_newcomer && list.items.is_empty() {
         return Ok(see("/welcome"));
     }
@@ -73,9 +73,4 @@ fn page(visit: &Visit, cursor: Option<String>) -> Reply<Response> {
         is_degraded: list.degraded,
     };
     Ok(Page::new(t.for_you(), &view)?.for_reader().into_response())
-}
-
-fn is_newcomer(visit: &Visit) -> Reply<bool> {
-    let profile = visit.service.profile(&visit.reader)?;
-    Ok(profile.is_none_or(|known| known.reads == 0 && known.interests.is_empty()))
 }
