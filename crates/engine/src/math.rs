@@ -1,7 +1,5 @@
 //! Small numeric helpers.
 
-use std::cmp::Ordering;
-
 pub(crate) const MINUTE: f64 = 60.0;
 pub(crate) const HOUR: f64 = 3600.0;
 pub(crate) const DAY: f64 = 86_400.0;
@@ -35,17 +33,49 @@ pub(crate) fn halved(elapsed: f64, half_life: f64) -> f64 {
 
 /// The `most` highest scorers, best first.
 pub(crate) fn best<K: Ord + Copy>(scored: impl IntoIterator<Item = (K, f32)>, most: usize) -> Vec<(K, f32)> {
-    let mut scored: Vec<_> = scored.into_iter().collect();
-    let kept = bring_best_forward(&mut scored, most).len();
-    scored.truncate(kept);
-    scored
+    // Ties go to the greater key, so that no map's order shows through.
+    let better = |a: &(K, f32), b: &(K, f32)| (rank(b.1), b.0).cmp(&(rank(a.1), a.0));
+    let room = most.saturating_mul(2).saturating_add(8);
+    let (mut kept, mut bar) = (Vec::with_capacity(room.min(256)), f32::NEG_INFINITY);
+    // Of a long run, most fall below the bar that the earlier ones have set.
+    scored.into_iter().for_each(|(key, score)| {
+        if score >= bar {
+            kept.push((key, score));
+            if kept.len() == room {
+                bar = kept.select_nth_unstable_by(most, better).1.1;
+                kept.truncate(most);
+            }
+        }
+    });
+    if kept.len() > most {
+        kept.select_nth_unstable_by(most, better);
+        kept.truncate(most);
+    }
+    kept.sort_unstable_by(better);
+    kept
 }
 
-/// Moves the `most` highest scorers to the front, best first, and returns them.
-pub(crate) fn bring_best_forward<K: Ord + Copy>(scored: &mut [(K, f32)], most: usize) -> &[(K, f32)] {
-    // Ties go to the greater key, so that no map's order shows through.
-    let better = |a: &(K, f32), b: &(K, f32)| -> Ordering { b.1.total_cmp(&a.1).then_with(|| b.0.cmp(&a.0)) };
-    let front = if scored.len() > most { scored.select_nth_unstable_by(most, better).0 } else { scored };
-    front.sort_unstable_by(better);
-    front
+/// An integer that orders as the score does, with both zeros equal.
+pub(crate) fn rank(score: f32) -> i32 {
+    let bits = (score + 0.0).to_bits().cast_signed();
+    bits ^ ((bits >> 31) & i32::MAX)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn the_best_are_those_that_a_full_sort_puts_first() {
+        let rng = &mut newsvane_ranker::Rng::seed_from_u64(1);
+        for most in [0, 1, 5, 60, 499, 500, usize::MAX] {
+            let mut scored = Vec::from_iter((0..500).map(|key| (key, rng.random_range(-40..40) as f32)));
+            let found = best(scored.clone(), most);
+            scored.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+            scored.truncate(most);
+            assert_eq!(found, scored);
+        }
+    }
 }

@@ -66,7 +66,7 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// Whether an article's own fields pass. Age and exclusions are checked by the pipeline.
+    /// Whether an article's own fields pass. Age, feeds and exclusions are checked by the pipeline.
     pub(crate) fn admits(&self, article: &Article) -> bool {
         let any_or_none =
             |wanted: &[String], test: &dyn Fn(&String) -> bool| wanted.is_empty() || wanted.iter().any(test);
@@ -82,7 +82,6 @@ impl Filter {
                 article.language.as_ref().is_some_and(|tag| is_within(tag, range))
             })
             && self.attributes.iter().all(has)
-            && self.reveals(article)
     }
 
     /// Whether the request may so much as learn of an article.

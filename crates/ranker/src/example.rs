@@ -52,11 +52,11 @@ impl Example {
             passed.truncate(RIVALS + STAND_INS);
         }
         kept.append(&mut passed);
-        let values = kept.iter().flat_map(|&item| table.deviations.row(item));
+        let values = kept.iter().flat_map(|&item| table.deviations(item));
         let deviations = values.map(|value| (value / STEP).round() as i8).collect();
         Some(Self {
             deviations,
-            context: table.context.iter().copied().collect(),
+            context: table.context.as_slice().into(),
             chosen,
             weights: weights.into(),
             is_long: table.items() >= LONG,

@@ -41,7 +41,7 @@ impl<'a> Pass<'a> {
             let mut sums = first.slice_axis_mut(Axis(0), span.into());
             sums.zip_mut_with(&bias, |sum, bias| *sum = rectify(*sum + bias));
         }
-        let second = network.second_sums(&first).mapv_into(rectify);
+        let second = (first.dot(&network.second) + &network.second_bias).mapv_into(rectify);
         let mut scores = (second.dot(&network.output) + deviations.dot(&network.linear)).to_vec();
         let loss = spans(examples).map(|(example, span)| example.loss_and_slopes(&mut scores[span])).sum();
         Self { network, examples, deviations, contexts, first, second, slopes: scores.into(), loss }

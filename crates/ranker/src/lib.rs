@@ -8,6 +8,7 @@ mod example;
 mod gradient;
 mod network;
 mod ranker;
+mod scoring;
 mod table;
 mod trainee;
 

@@ -1,14 +1,16 @@
-use ndarray::{Array1, Array2, ArrayView1, Axis};
-use serde::{Deserialize, Serialize};
+use fearless_simd::{Level, dispatch};
 
 /// The features of the items in one list.
 ///
 /// The network sees how each item differs from the list's average, and beside that the list as a whole.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Table {
-    pub(crate) deviations: Array2<f32>,
+    rows: Vec<f32>,
+    width: usize,
     /// The average item, then the log of the list's length, then a constant that carries the bias.
-    pub(crate) context: Array1<f32>,
+    pub(crate) context: Vec<f32>,
+    /// The columns in which items differ. The others, often half, cost nothing to score.
+    pub(crate) varying: Vec<usize>,
 }
 
 impl Table {
@@ -20,27 +22,50 @@ impl Table {
     /// # Panics
     /// If `rows` is not a whole number of rows.
     pub fn new(rows: Vec<f32>, width: usize) -> Self {
-        let items = rows.len() / width;
-        let mut deviations = Array2::from_shape_vec((items, width), rows).expect("whole rows");
-        let mut average = Array1::zeros(width);
-        deviations.rows().into_iter().for_each(|row| average.scaled_add(1.0 / items as f32, &row));
-        deviations -= &average;
-        let context = average.into_iter().chain([(items as f32).ln_1p() - 3.0, 1.0]).collect();
-        Self { deviations, context }
+        assert!(rows.len().is_multiple_of(width), "whole rows");
+        let (mut context, mut spread) = (vec![0.0; width + Self::CONTEXT_EXTRAS], vec![0.0; width]);
+        dispatch!(Level::new(), _simd => average_and_spread(&rows, &mut context[..width], &mut spread));
+        context[width..].copy_from_slice(&[((rows.len() / width) as f32).ln_1p() - 3.0, 1.0]);
+        let mut varying = Vec::with_capacity(width);
+        varying.extend((0..width).filter(|&column| spread[column] > 0.0));
+        Self { rows, width, context, varying }
     }
 
     /// The list that only these items would make.
     pub fn select(&self, items: &[usize]) -> Self {
-        let rows = self.deviations.select(Axis(0), items) + self.average();
-        Self::new(rows.iter().copied().collect(), self.deviations.ncols())
+        Self::new(Vec::from_iter(items.iter().map(|&item| self.row(item))).concat(), self.width)
     }
 
     /// The number of items.
     pub fn items(&self) -> usize {
-        self.deviations.nrows()
+        self.rows.len() / self.width
     }
 
-    fn average(&self) -> ArrayView1<'_, f32> {
-        self.context.slice_axis(Axis(0), (..self.deviations.ncols()).into())
+    #[inline]
+    pub(crate) fn row(&self, item: usize) -> &[f32] {
+        &self.rows[item * self.width..][..self.width]
     }
+
+    pub(crate) fn average(&self) -> &[f32] {
+        &self.context[..self.width]
+    }
+
+    /// How an item differs from the average.
+    pub(crate) fn deviations(&self, item: usize) -> impl Iterator<Item = f32> {
+        self.row(item).iter().zip(self.average()).map(|(value, average)| value - average)
+    }
+}
+
+/// Sums are of distances from the first row, so that a column of equal values has exactly that average.
+#[inline(always)]
+fn average_and_spread(rows: &[f32], average: &mut [f32], spread: &mut [f32]) {
+    let Some(first) = rows.get(..average.len()) else { return };
+    for row in rows.chunks_exact(first.len()) {
+        for (((sum, spread), value), first) in average.iter_mut().zip(&mut *spread).zip(row).zip(first) {
+            *sum += value - first;
+            *spread += (value - first).abs();
+        }
+    }
+    let items = (rows.len() / first.len()) as f32;
+    average.iter_mut().zip(first).for_each(|(sum, first)| *sum = first + *sum / items);
 }

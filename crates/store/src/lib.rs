@@ -6,6 +6,7 @@
 //!
 //! The rules live in those types. A database supplies only the row operations of `tables.rs`.
 
+mod bulk;
 mod change;
 mod codes;
 mod error;
@@ -20,6 +21,7 @@ mod tables;
 mod view;
 mod writer;
 
+pub use bulk::Bulk;
 pub use change::{Position, Update};
 pub use error::{Error, Result};
 pub use location::Location;

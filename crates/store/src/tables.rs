@@ -99,6 +99,11 @@ pub trait Tables: Send {
 
     /// Adds the events that are not stored yet. Gives their count, and a range that holds only their numbers.
     fn insert_events(&self, rows: &[EventRow]) -> Result<(usize, Range<Number>)>;
+    /// Stops indexing events, and so refusing repeats, if after `added` of them a rebuild would be quicker.
+    /// If it does, it gives the indexes' definitions. It must not hold up other transactions' reads.
+    fn suspend_event_indexes(&self, added: usize) -> Result<Option<Vec<String>>>;
+    /// Ends that, and deletes and counts the repeats that came in meanwhile.
+    fn rebuild_event_indexes(&self, definitions: &[String]) -> Result<usize>;
     /// In order of time, and then of arrival, as are the next two.
     fn events_in(&self, numbers: Range<Number>) -> Result<Vec<Event>>;
     fn events_of(&self, reader: Number) -> Result<Vec<Event>>;
@@ -117,5 +122,7 @@ pub trait Tables: Send {
     fn set_choice(&self, kind: &str, key: &str, json: Option<&str>) -> Result<()>;
     /// The choices of one reader or of all, with the reader's id as the key.
     fn reader_choices(&self, reader: Option<Number>) -> Result<Vec<ChoiceRow>>;
+    /// The fingerprints of the readers who have a choice.
+    fn choosers(&self) -> Result<Vec<i64>>;
     fn set_reader_choice(&self, reader: Number, kind: &str, json: Option<&str>) -> Result<()>;
 }

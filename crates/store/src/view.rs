@@ -163,6 +163,11 @@ impl View {
         self.tables.reader_choices(None)?.into_iter().map(parsed_choice).collect()
     }
 
+    /// The fingerprint of every reader who has a choice.
+    pub fn choosers(&self) -> Result<Vec<u64>> {
+        Ok(self.tables.choosers()?.into_iter().map(i64::cast_unsigned).collect())
+    }
+
     fn of_reader<T: Default>(&self, id: &Id, query: impl FnOnce(Number) -> Result<T>) -> Result<T> {
         Ok(self.tables.reader_number(id)?.map(query).transpose()?.unwrap_or_default())
     }

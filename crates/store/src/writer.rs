@@ -41,7 +41,7 @@ impl Writer {
         self.view.tables.commit()
     }
 
-    fn tables(&self) -> &dyn Tables {
+    pub(crate) fn tables(&self) -> &dyn Tables {
         &*self.view.tables
     }
 
@@ -79,14 +79,24 @@ impl Writer {
 
     /// Adds events and counts those that were new.
     pub fn add_events(&mut self, events: &[Event]) -> Result<usize> {
+        self.add_events_of(events, &mut HashMap::new())
+    }
+
+    /// The same, given the numbers of some readers, to which it adds the others.
+    pub(crate) fn add_events_of(
+        &mut self,
+        events: &[Event],
+        readers: &mut HashMap<Id, Number>,
+    ) -> Result<usize> {
         let (seen, article_slots) = earliest(events.iter().map(|event| (&event.article, event.time)));
         let articles = self.sight(&seen)?;
-        let (named, reader_slots) =
-            earliest(events.iter().filter_map(|event| Some((event.reader.as_ref()?, event.time))));
-        let readers = self.tables().intern_readers(&Vec::from_iter(named.iter().map(|(id, _)| *id)))?;
-        let mut readers = reader_slots.into_iter().map(|slot| readers[slot]);
+        let named = events.iter().filter_map(|event| Some((event.reader.as_ref()?, event.time)));
+        let (unknown, _) = earliest(named.filter(|(reader, _)| !readers.contains_key(*reader)));
+        let unknown = Vec::from_iter(unknown.into_iter().map(|(reader, _)| reader));
+        let numbers = self.tables().intern_readers(&unknown)?;
+        readers.extend(unknown.into_iter().cloned().zip(numbers));
         let rows = events.iter().zip(article_slots).map(|(event, slot)| EventRow {
-            reader: event.reader.as_ref().and_then(|_| readers.next()).unwrap_or(NOBODY),
+            reader: event.reader.as_ref().map_or(NOBODY, |reader| readers[reader]),
             article: articles[slot].number,
             event,
         });

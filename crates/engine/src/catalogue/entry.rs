@@ -6,7 +6,7 @@ use newsvane_text::{Counts, Term, Vector};
 use serde::{Deserialize, Serialize};
 
 use crate::Request;
-use crate::topics::{ArticleTopics, Audience};
+use crate::topics::ArticleTopics;
 
 /// An article's place in the catalogue. It is reused once nothing refers to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -33,6 +33,8 @@ pub(crate) struct Entry {
     /// Its date or its latest event.
     pub(super) active: Timestamp,
     pub is_live: bool,
+    /// Only such an article can be private, and knowing it here spares a look at the others.
+    pub came_by_feed: bool,
     /// It was put since the last sweep, perhaps for a request that is still on its way.
     pub(super) is_newly_put: bool,
     pub(super) counts: Counts,
@@ -42,7 +44,6 @@ pub(crate) struct Entry {
     pub source: Option<Term>,
     /// The key of the first article of its story, if another source tells the same.
     pub story: Option<u64>,
-    pub audience: Audience,
     #[serde(skip)]
     pub topics: OnceLock<Box<ArticleTopics>>,
 }
@@ -58,13 +59,13 @@ impl Entry {
             visible: Timestamp::MAX..Timestamp::MAX,
             active: first_seen,
             is_live: false,
+            came_by_feed: false,
             is_newly_put: false,
             counts: Counts::default(),
             vector: Vector::default(),
             categories: [None; 2],
             source: None,
             story: None,
-            audience: Audience::default(),
             topics: OnceLock::new(),
         }
     }
@@ -85,7 +86,7 @@ impl Entry {
 
     /// The article, if the request may learn of it, whatever else it asks for.
     pub fn known_to(&self, request: &Request) -> Option<&Arc<Article>> {
-        self.shown_at(request.now).filter(|article| request.filter.reveals(article))
+        self.shown_at(request.now).filter(|article| !self.came_by_feed || request.filter.reveals(article))
     }
 
     pub(super) fn set_visibility(&mut self, is_hidden: bool) {

@@ -28,7 +28,7 @@ impl Index {
         self.by_date.len()
     }
 
-    pub fn newest_first(&self) -> impl Iterator<Item = Slot> {
+    pub fn newest_first(&self) -> impl Iterator<Item = Slot> + Clone {
         self.by_date.iter().rev().map(|&(_, slot)| slot)
     }
 
@@ -54,14 +54,13 @@ impl Index {
     }
 
     /// Dot products with `terms`, over the `depth` latest articles that have each term.
-    pub fn matches(&self, terms: &[(Term, f32)], depth: usize) -> Vec<(Slot, f32)> {
-        let mut sums: SlotMap<f32> = SlotMap::with_capacity(terms.len() * depth.min(16));
+    pub fn matches(&self, terms: &[(Term, f32)], depth: usize) -> SlotMap<f32> {
+        let mut sums = SlotMap::with_capacity(terms.len() * depth.min(64));
         for (term, factor) in terms {
-            for &(slot, weight) in self.by_term.get(term).into_iter().flatten().rev().take(depth) {
-                *sums.get_or_default(slot) += factor * weight;
-            }
+            let articles = self.by_term.get(term).map(Vec::as_slice).unwrap_or_default();
+            sums.update(articles.iter().rev().take(depth).copied(), |sum, weight| *sum += factor * weight);
         }
-        sums.items().to_vec()
+        sums
     }
 
     pub(super) fn insert(&mut self, slot: Slot, entry: &Entry) {

@@ -21,8 +21,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 pub(crate) use slot_map::SlotMap;
 
-use crate::Settings;
 use crate::math::best;
+use crate::{Settings, feeds_of};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Catalogue {
@@ -143,7 +143,7 @@ impl Catalogue {
 
     /// Up to `most` live articles that share heavy terms with one, itself among them, the closest first.
     pub fn alike(&self, slot: Slot, most: usize) -> Vec<(Slot, f32)> {
-        best(self.index.matches(&self[slot].vector.heaviest(16), 32), most)
+        best(self.index.matches(&self[slot].vector.heaviest(16), 32).iter(), most)
     }
 
     /// The articles with a pin or a boost, which may have lapsed.
@@ -171,13 +171,9 @@ impl Catalogue {
         terms.into_iter().filter_map(|(term, _)| self.vocabulary.form(term).map(str::to_owned))
     }
 
-    pub fn add_to_audience(&mut self, slot: Slot, mix: &[f32]) {
-        self.entries[slot.index()].audience.add(mix);
-    }
-
     /// Drops every article's topic mix, to be worked out again when it is next needed.
     pub fn forget_topics(&mut self) {
-        self.entries.iter_mut().for_each(|entry| (entry.topics, entry.audience) = Default::default());
+        self.entries.iter_mut().for_each(|entry| entry.topics = Default::default());
         self.version += 1;
     }
 
@@ -204,6 +200,7 @@ impl Catalogue {
         entry.categories = [article.categories.first(), article.categories.last()]
             .map(|name| name.map(|name| Term::of(name)));
         entry.source = article.source.as_deref().map(Term::of);
+        entry.came_by_feed = feeds_of(&article).next().is_some();
         entry.article = Some(Arc::new(article));
         entry.set_visibility(is_hidden);
         slot

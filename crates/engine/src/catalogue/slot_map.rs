@@ -28,10 +28,7 @@ impl<T> SlotMap<T> {
 
     #[inline]
     pub fn get_or_insert_with(&mut self, slot: Slot, value: impl FnOnce() -> T) -> &mut T {
-        if self.places.len() <= slot.index() {
-            self.places.resize((slot.index() + 1).next_power_of_two(), 0);
-        }
-        let place = &mut self.places[slot.index()];
+        let place = place_of(&mut self.places, slot);
         if *place == 0 {
             self.items.push((slot, value()));
             *place = self.items.len() as u32;
@@ -40,16 +37,53 @@ impl<T> SlotMap<T> {
     }
 
     #[inline]
-    pub fn get_or_default(&mut self, slot: Slot) -> &mut T
-    where
-        T: Default,
-    {
-        self.get_or_insert_with(slot, T::default)
+    pub fn get_mut(&mut self, slot: Slot) -> Option<&mut T> {
+        let place = self.places.get(slot.index())?.checked_sub(1)?;
+        Some(&mut self.items[place as usize].1)
     }
 
-    pub fn items(&self) -> &[(Slot, T)] {
-        &self.items
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Slot, T)> + Clone
+    where
+        T: Copy,
+    {
+        self.items.iter().copied()
     }
+}
+
+impl<T: Copy + Default> SlotMap<T> {
+    /// Updates each slot's value, which starts as the default.
+    #[inline]
+    pub fn update<V>(
+        &mut self,
+        values: impl ExactSizeIterator<Item = (Slot, V)>,
+        update: impl Fn(&mut T, V),
+    ) {
+        // Whether a slot is new cannot be predicted, so room is made for all and no branch asks.
+        let mut len = self.items.len() as u32;
+        self.items.resize(self.items.len() + values.len(), (Slot(0), T::default()));
+        for (slot, value) in values {
+            let place = place_of(&mut self.places, slot);
+            len += u32::from(*place == 0);
+            *place = std::hint::select_unpredictable(*place == 0, len, *place);
+            let item = &mut self.items[*place as usize - 1];
+            item.0 = slot;
+            update(&mut item.1, value);
+        }
+        self.items.truncate(len as usize);
+    }
+}
+
+#[inline]
+fn place_of(places: &mut Vec<u32>, slot: Slot) -> &mut u32 {
+    if places.len() <= slot.index() {
+        grow(places, slot);
+    }
+    &mut places[slot.index()]
+}
+
+#[cold]
+fn grow(places: &mut Vec<u32>, slot: Slot) {
+    places.resize((slot.index() + 1).next_power_of_two(), 0);
 }
 
 impl<T> Drop for SlotMap<T> {

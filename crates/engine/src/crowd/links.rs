@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::decay::{Decay, Scales, product, rescale};
 use crate::catalogue::Slot;
-use crate::math::{add_scaled, best};
+use crate::math::{add_scaled, rank};
 use crate::readers::Read;
 
 /// Places in a link's [`Scales`]: what is counted, and how fast it fades.
@@ -32,10 +32,32 @@ pub(crate) struct Links {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Row {
-    /// In slot order.
+    /// Oldest first, which brings the strong ones, that last, to the front.
     targets: Vec<Slot>,
     counts: Vec<Scales>,
     total: Scales,
+}
+
+/// The links from one article, at some moment.
+#[derive(Clone, Copy)]
+pub(crate) struct Outgoing<'a> {
+    row: &'a Row,
+    /// Everything that has been counted.
+    pub total: Scales,
+    per_count: Scales,
+}
+
+impl Outgoing<'_> {
+    /// Each linked article, with its share of each channel.
+    #[inline]
+    pub fn shares(&self) -> impl ExactSizeIterator<Item = (Slot, Scales)> {
+        let links = self.row.targets.iter().zip(&self.row.counts);
+        links.map(|(&target, counts)| (target, product(counts, &self.per_count)))
+    }
+
+    pub fn shares_of(&self, target: Slot) -> Option<Scales> {
+        self.row.place(target).map(|place| product(&self.row.counts[place], &self.per_count))
+    }
 }
 
 impl Links {
@@ -43,27 +65,17 @@ impl Links {
         Self { decay: Decay::new(HALF_LIVES.map(|multiple| multiple * half_life)), by_slot: Vec::new() }
     }
 
-    /// Everything that has been counted from an article, as of `now`.
-    pub fn total(&self, from: Slot, now: Timestamp) -> Scales {
-        self.by_slot
-            .get(from.index())
-            .map_or_else(Scales::default, |row| product(&row.total, &self.decay.factors(now)))
+    /// What turns a stored count into its value at `now`.
+    pub fn fading(&self, now: Timestamp) -> Scales {
+        self.decay.factors(now)
     }
 
-    /// Each article linked from `from`, with its share of each channel.
-    pub fn shares(&self, from: Slot, now: Timestamp) -> impl ExactSizeIterator<Item = (Slot, Scales)> {
-        let per_count =
-            product(&self.decay.factors(now), &self.total(from, now).map(|total| 1.0 / (total + PRIOR)));
-        let (targets, counts) =
-            self.by_slot.get(from.index()).map_or((&[][..], &[][..]), |row| (&row.targets, &row.counts));
-        targets.iter().zip(counts).map(move |(&target, counts)| (target, product(counts, &per_count)))
-    }
-
-    /// An article's share of all that has been read with another, if they are linked.
-    pub fn share_together(&self, from: Slot, to: Slot) -> Option<f32> {
-        let row = self.by_slot.get(from.index())?;
-        let counts = row.counts[row.targets.binary_search(&to).ok()?];
-        Some(counts[channel::TOGETHER_EVER] / row.total[channel::TOGETHER_EVER].max(f32::MIN_POSITIVE))
+    /// The links from one article.
+    pub fn from(&self, article: Slot, fading: &Scales) -> Outgoing<'_> {
+        static NONE: Row = Row { targets: Vec::new(), counts: Vec::new(), total: [0.0; _] };
+        let row = self.by_slot.get(article.index()).unwrap_or(&NONE);
+        let total = product(&row.total, fading);
+        Outgoing { row, total, per_count: product(fading, &total.map(|total| 1.0 / (total + PRIOR))) }
     }
 
     /// Links a read to the reads before it, latest first. It follows on from the first if that is `in_visit`.
@@ -96,7 +108,7 @@ impl Links {
             if is_freed_row {
                 *row = Row::default();
             } else {
-                row.retain(|target| !is_freed[target.index()] && is_live(target));
+                row.retain(|_, target| !is_freed[target.index()] && is_live(target));
             }
         }
     }
@@ -110,35 +122,42 @@ impl Links {
 }
 
 impl Row {
+    /// A scan in blocks, which compiles to vector instructions, beats keeping a row this short sorted.
+    fn place(&self, target: Slot) -> Option<usize> {
+        let has_it = |block: &[Slot; 16]| block.iter().fold(false, |found, &each| found | (each == target));
+        let start = 16 * self.targets.as_chunks().0.iter().take_while(|block| !has_it(block)).count();
+        self.targets[start..].iter().position(|&each| each == target).map(|place| start + place)
+    }
+
     fn add(&mut self, target: Slot, channels: Scales, weights: &Scales) {
+        let added = product(&channels, weights);
+        add_scaled(&mut self.total, 1.0, &added);
+        if let Some(place) = self.place(target) {
+            return add_scaled(&mut self.counts[place], 1.0, &added);
+        }
         if self.targets.len() == MAX_LINKS {
             self.drop_weakest();
         }
-        let place = self.targets.binary_search(&target).unwrap_or_else(|place| {
-            self.targets.insert(place, target);
-            self.counts.insert(place, Scales::default());
-            place
-        });
-        let added = product(&channels, weights);
-        add_scaled(&mut self.counts[place], 1.0, &added);
-        add_scaled(&mut self.total, 1.0, &added);
+        self.targets.push(target);
+        self.counts.push(added);
     }
 
     fn drop_weakest(&mut self) {
         let per_count = self.total.map(|total| 1.0 / total.max(f32::MIN_POSITIVE));
-        let weakness =
-            |counts: &Scales| -product(counts, &per_count)[channel::NEXT_TODAY..].iter().sum::<f32>();
-        let weakest = best(self.targets.iter().copied().zip(self.counts.iter().map(weakness)), MAX_LINKS / 4);
-        let mut weakest: Vec<Slot> = weakest.into_iter().map(|(target, _)| target).collect();
-        weakest.sort_unstable();
-        self.retain(|target| weakest.binary_search(&target).is_err());
+        // The place parts equals, of which the older go.
+        let strengths: [i64; MAX_LINKS] = std::array::from_fn(|place| {
+            let shares = product(&self.counts[place], &per_count);
+            i64::from(rank(shares[channel::NEXT_TODAY..].iter().sum())) << 32 | place as i64
+        });
+        let bar = *{ strengths }.select_nth_unstable(MAX_LINKS / 4).1;
+        self.retain(|place, _| strengths[place] >= bar);
     }
 
-    fn retain(&mut self, keep: impl Fn(Slot) -> bool) {
+    fn retain(&mut self, keep: impl Fn(usize, Slot) -> bool) {
         let mut kept = 0;
         for place in 0..self.targets.len() {
             (self.targets[kept], self.counts[kept]) = (self.targets[place], self.counts[place]);
-            kept += usize::from(keep(self.targets[place]));
+            kept += usize::from(keep(place, self.targets[place]));
         }
         self.targets.truncate(kept);
         self.counts.truncate(kept);

@@ -6,7 +6,7 @@ mod links;
 mod tallies;
 
 pub(crate) use decay::{Scales, product};
-pub(crate) use links::{Links, channel};
+pub(crate) use links::{Links, Outgoing, channel};
 use newsvane_records::{Event, Kind, Timestamp};
 use serde::{Deserialize, Serialize};
 use tallies::Reading;

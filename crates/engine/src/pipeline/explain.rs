@@ -46,7 +46,7 @@ impl Query<'_> {
 
     fn reason_of(&self, signal: Signal, slot: Slot) -> Option<Reason> {
         let (entry, habits) = (&self.catalogue[slot], self.taste.habits());
-        let article = self.request.filter.as_seen(entry.article.as_ref()?);
+        let article = || Some(self.request.filter.as_seen(entry.article.as_ref()?));
         match signal {
             Signal::Trending => self.popularity(slot, CROWD),
             Signal::ClickRate => {
@@ -68,9 +68,9 @@ impl Query<'_> {
                 .topic(slot, 0.3)
                 .or_else(|| self.votes().get(slot).is_some().then(|| ReasonCode::Neighbours.into())),
             Signal::Category => {
-                habit(ReasonCode::Category, &habits.categories[0], article.categories.first()?)
+                habit(ReasonCode::Category, &habits.categories[0], article()?.categories.first()?)
             }
-            Signal::Source => habit(ReasonCode::Source, &habits.sources, article.source.as_ref()?),
+            Signal::Source => habit(ReasonCode::Source, &habits.sources, article()?.source.as_ref()?),
             Signal::Audience | Signal::Seen | Signal::Occasion => None,
         }
     }
@@ -81,10 +81,9 @@ impl Query<'_> {
     }
 
     pub(super) fn co_read(&self, slot: Slot) -> Option<Reason> {
-        let link = self.linked().get(slot);
-        match self.taste.reader.trail().next() {
-            Some(last) if link.next() > 0.5 * link.score() => self.naming(ReasonCode::ReadNext, last.article),
-            _ => self.naming(ReasonCode::ReadTogether, self.anchor(slot)?),
+        match self.linked().followed_on_from(slot) {
+            Some(last) => self.naming(ReasonCode::ReadNext, last),
+            None => self.naming(ReasonCode::ReadTogether, self.linked().anchor(slot)?),
         }
     }
 

@@ -35,7 +35,7 @@ impl Query<'_> {
 
     fn passes(&self, slot: Slot) -> bool {
         let (entry, request) = (&self.catalogue[slot], self.request);
-        entry.shown_at(request.now).is_some_and(|article| request.filter.admits(article))
+        entry.known_to(request).is_some_and(|article| request.filter.admits(article))
             && request.filter.max_age_seconds.is_none_or(|most| request.now.seconds_since(entry.date) <= most)
             && !self.excluded.contains(&slot)
             && !self.taste.mutes(entry)

@@ -1,6 +1,8 @@
+//! The articles that the crowd links to a reader's last reads.
+
 use super::Query;
 use crate::catalogue::{Slot, SlotMap};
-use crate::crowd::{Scales, channel};
+use crate::crowd::{Outgoing, Scales, channel};
 use crate::math::{add_scaled, best};
 
 /// Each step back in the reader's trail, a read counts this much.
@@ -9,8 +11,20 @@ const FADING: f32 = 0.7;
 /// other articles of the same page.
 const STEPPING_STONES: usize = 5;
 
-/// The articles that the crowd links to a reader's last reads.
-pub(super) struct Linked(SlotMap<Link>);
+/// Thousands of articles may be linked, so each gets a score here, and only candidates get a whole [`Link`].
+pub(super) struct Linked<'a> {
+    /// Latest first.
+    trail: Vec<Origin<'a>>,
+    stones: Vec<Origin<'a>>,
+    /// The score of `co-read`, and the share of what is read next to the stepping stones.
+    scores: SlotMap<[f32; 2]>,
+}
+
+struct Origin<'a> {
+    article: Slot,
+    links: Outgoing<'a>,
+    weight: f32,
+}
 
 /// One article's shares of the links from a reader's trail.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,73 +37,96 @@ pub(super) struct Link {
     pub two_steps: [f32; 2],
 }
 
-impl Linked {
+impl<'a> Linked<'a> {
     /// From the reader's last `reads` reads.
-    pub fn new(query: &Query<'_>, reads: usize) -> Self {
-        let shares_from = |slot| query.engine.crowd.links.shares(slot, query.moment);
-        let trail = query.taste.reader.trail().take(reads);
-        let per_read = 1.0 / trail.clone().count() as f32;
-        let mut links: SlotMap<Link> = SlotMap::with_capacity(if per_read > 1.0 { 0 } else { 768 });
-        for (steps, read) in trail.enumerate() {
-            let weight = FADING.powi(steps as i32);
-            for (target, shares) in shares_from(read.article) {
-                let link = links.get_or_default(target);
-                add_scaled(
-                    if steps == 0 { &mut link.from_last } else { &mut link.from_earlier },
-                    weight,
-                    &shares,
-                );
-                link.from_all += per_read * shares[channel::TOGETHER_EVER];
-            }
+    pub fn new(query: &Query<'a>, reads: usize) -> Self {
+        let links = &query.engine.crowd.links;
+        let fading = links.fading(query.moment);
+        let origin = |article, weight| Origin { article, links: links.from(article, &fading), weight };
+        let trail = query.taste.reader.trail().take(reads).zip(0..);
+        let trail = Vec::from_iter(trail.map(|(read, steps)| origin(read.article, FADING.powi(steps))));
+        let mut scores: SlotMap<[f32; 2]> = SlotMap::with_capacity(trail.len().min(1) * 2_048);
+        for (steps, Origin { links, weight, .. }) in trail.iter().enumerate() {
+            let of_next = f32::from(steps == 0);
+            scores.update(links.shares(), |[score, _], shares| {
+                *score += of_next * next(&shares) + 0.5 * weight * together(&shares);
+            });
         }
-        let stones = best(links.items().iter().map(|(slot, link)| (*slot, link.score())), STEPPING_STONES);
+        let stones = best(scores.iter().map(|(slot, [score, _])| (slot, score)), STEPPING_STONES);
         let total = stones.iter().map(|&(_, score)| score).sum::<f32>() + 0.2;
-        for (stone, score) in stones {
-            let weight = score / total;
-            for (target, shares) in shares_from(stone) {
-                let next_to =
-                    shares[channel::NEXT_TODAY] + shares[channel::NEXT_EVER] + shares[channel::PREVIOUS_EVER];
-                add_scaled(
-                    &mut links.get_or_default(target).two_steps,
-                    weight,
-                    &[next_to, together(&shares)],
-                );
-            }
+        let stones = Vec::from_iter(stones.into_iter().map(|(stone, score)| origin(stone, score / total)));
+        for Origin { links, weight, .. } in &stones {
+            scores.update(links.shares(), |[_, beyond], shares| *beyond += weight * next_to(&shares));
         }
-        Self(links)
+        Self { trail, stones, scores }
     }
 
-    pub fn get(&self, slot: Slot) -> Link {
-        self.0.get(slot).copied().unwrap_or_default()
+    /// The score of `co-read`: an article's share of what comes next, and of what is read with the whole trail.
+    pub fn score(&self, slot: Slot) -> f32 {
+        self.scores.get(slot).map_or(0.0, |&[score, _]| score)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &(Slot, Link)> {
-        self.0.items().iter()
-    }
-}
-
-impl Link {
-    /// How often it comes next after the last read.
-    pub fn next(&self) -> f32 {
-        self.from_last[channel::NEXT_NOW..=channel::NEXT_EVER].iter().sum()
+    /// Every article's score, plus `two_steps` times its share of what is two steps away.
+    pub fn scores(&self, two_steps: f32) -> impl Iterator<Item = (Slot, f32)> + Clone {
+        self.scores.iter().map(move |(slot, [score, beyond])| (slot, score + two_steps * beyond))
     }
 
-    /// The score of `co-read`: its share of what comes next, and of what is read with the whole trail.
-    pub fn score(&self) -> f32 {
-        self.next() + 0.5 * (together(&self.from_last) + together(&self.from_earlier))
+    /// The links to each of some articles.
+    pub fn to(&self, slots: &[Slot]) -> SlotMap<Link> {
+        let mut links = SlotMap::with_capacity(slots.len());
+        slots.iter().for_each(|&slot| _ = links.get_or_insert_with(slot, Link::default));
+        let per_read = 1.0 / self.trail.len() as f32;
+        for (steps, origin) in self.trail.iter().enumerate() {
+            origin.add_to(&mut links, |link, shares| {
+                let sums = if steps == 0 { &mut link.from_last } else { &mut link.from_earlier };
+                add_scaled(sums, origin.weight, shares);
+                link.from_all += per_read * shares[channel::TOGETHER_EVER];
+            });
+        }
+        for stone in &self.stones {
+            stone.add_to(&mut links, |link, shares| {
+                add_scaled(&mut link.two_steps, stone.weight, &[next_to(shares), together(shares)]);
+            });
+        }
+        links
     }
-}
 
-impl Query<'_> {
+    /// All that has been counted from the last read.
+    pub fn total_from_last(&self) -> Scales {
+        self.trail.first().map(|last| last.links.total).unwrap_or_default()
+    }
+
+    /// The last read, if an article owes most of its score to being read next after that.
+    pub fn followed_on_from(&self, slot: Slot) -> Option<Slot> {
+        let last = self.trail.first()?;
+        (next(&last.links.shares_of(slot)?) > 0.5 * self.score(slot)).then_some(last.article)
+    }
+
     /// The read of the trail that links to an article most strongly.
-    pub(super) fn anchor(&self, slot: Slot) -> Option<Slot> {
-        let trail = self.taste.reader.trail().take(self.engine.settings.crowd.linked_reads).enumerate();
-        let strengths = trail.filter_map(|(steps, read)| {
-            let share = self.engine.crowd.links.share_together(read.article, slot)?;
-            Some((read.article, FADING.powi(steps as i32) * share))
+    pub fn anchor(&self, slot: Slot) -> Option<Slot> {
+        let strengths = self.trail.iter().filter_map(|Origin { article, links, weight }| {
+            Some((*article, weight * links.shares_of(slot)?[channel::TOGETHER_EVER]))
         });
         strengths.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(anchor, _)| anchor)
     }
+}
+
+impl Origin<'_> {
+    fn add_to(&self, links: &mut SlotMap<Link>, add: impl Fn(&mut Link, &Scales)) {
+        for (target, shares) in self.links.shares() {
+            if let Some(link) = links.get_mut(target) {
+                add(link, &shares);
+            }
+        }
+    }
+}
+
+fn next(shares: &Scales) -> f32 {
+    shares[channel::NEXT_NOW] + shares[channel::NEXT_TODAY] + shares[channel::NEXT_EVER]
+}
+
+fn next_to(shares: &Scales) -> f32 {
+    shares[channel::NEXT_TODAY] + shares[channel::NEXT_EVER] + shares[channel::PREVIOUS_EVER]
 }
 
 fn together(shares: &Scales) -> f32 {

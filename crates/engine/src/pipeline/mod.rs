@@ -74,9 +74,8 @@ impl Engine {
         let request = Request { context: vec![id.clone()], method: crate::Method::Blend, ..request.clone() };
         let query = Query::about(self, &request);
         let cosine = |slot: Slot| self.catalogue[to].vector.cosine(&self.catalogue[slot].vector);
-        let scored = Scored::by(sources::gather_related(&query, to), |slot| {
-            cosine(slot) + query.linked().get(slot).score()
-        });
+        let scored =
+            Scored::by(sources::gather_related(&query, to), |slot| cosine(slot) + query.linked().score(slot));
         let mut stories = HashSet::default();
         let page = scored
             .order(&query)

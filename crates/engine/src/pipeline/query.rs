@@ -7,6 +7,7 @@ use super::linked::Linked;
 use crate::catalogue::{Catalogue, Slot, SlotMap};
 use crate::crowd::{Scales, product, scale};
 use crate::math::{HOUR, dot};
+use crate::readers::TRAIL;
 use crate::taste::Taste;
 use crate::{Engine, Method, Request, Signal};
 
@@ -24,7 +25,7 @@ pub(crate) struct Query<'a> {
     /// What turns a stored tally into its value at `moment`.
     pub fading: Scales,
     pub(super) excluded: HashSet<Slot>,
-    linked: OnceCell<Linked>,
+    linked: OnceCell<Linked<'a>>,
     votes: OnceCell<SlotMap<f32>>,
 }
 
@@ -85,7 +86,7 @@ impl<'a> Query<'a> {
         reads[scale::HOUR] + 1e-9 * reads[scale::WEEK]
     }
 
-    pub(super) fn linked(&self) -> &Linked {
+    pub(super) fn linked(&self) -> &Linked<'a> {
         self.linked.get_or_init(|| Linked::new(self, self.engine.settings.crowd.linked_reads))
     }
 
@@ -102,20 +103,18 @@ impl<'a> Query<'a> {
         self.votes.get_or_init(|| {
             let neighbours =
                 if self.is_blend() { self.taste.closest_neighbours() } else { self.taste.neighbours() };
-            let mut votes: SlotMap<f32> = SlotMap::with_capacity(8 * neighbours.len());
-            for &(key, cosine) in neighbours {
-                let Some(neighbour) = self.engine.readers.get(key) else { continue };
-                let vote = |slot| *votes.get_or_default(slot) += cosine;
+            // Looked up first and together, so that the waits for memory overlap.
+            let readers =
+                neighbours.iter().filter_map(|&(key, cosine)| Some((self.engine.readers.get(key)?, cosine)));
+            let mut votes = SlotMap::with_capacity(TRAIL * neighbours.len());
+            for (neighbour, cosine) in Vec::from_iter(readers) {
+                let vote = |votes: &mut f32, ()| *votes += cosine;
                 // `blend` has other ways to old articles, and a list should cost the same whoever the neighbours are.
                 if self.is_blend() {
-                    neighbour.trail().map(|read| read.article).for_each(vote);
+                    votes.update(neighbour.trail().map(|read| (read.article, ())), vote);
                 } else {
-                    neighbour
-                        .contacts()
-                        .iter()
-                        .filter(|contact| contact.is_read)
-                        .map(|contact| contact.article)
-                        .for_each(vote);
+                    let reads = neighbour.contacts().iter().filter(|contact| contact.is_read);
+                    votes.update(Vec::from_iter(reads.map(|read| (read.article, ()))).into_iter(), vote);
                 }
             }
             votes

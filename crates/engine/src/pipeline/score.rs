@@ -1,11 +1,13 @@
 //! Scoring: one number for each candidate, by the request's method.
 
+use std::cmp::Reverse;
+
 use newsvane_ranker::{Network, Table};
 
 use super::{Query, features};
 use crate::catalogue::Slot;
 use crate::learning::Lesson;
-use crate::math::{HOUR, add_scaled, best};
+use crate::math::{HOUR, add_scaled, rank};
 use crate::taste::Interests;
 use crate::{Contribution, Method};
 
@@ -53,15 +55,17 @@ impl<'a> Scored<'a> {
     pub fn order(&self, query: &Query<'_>) -> Vec<usize> {
         let heat = |slot| if query.request.method == Method::Newest { 0.0 } else { query.heat(slot) };
         let date = |slot| (query.catalogue[slot].date, query.catalogue[slot].key);
-        let mut order: Vec<usize> = (0..self.slots.len()).collect();
-        order.sort_unstable_by(|&a, &b| {
-            // Adding zero makes the two zeros equal.
-            (self.scores[b] + 0.0).total_cmp(&(self.scores[a] + 0.0)).then_with(|| {
-                let (a, b) = (self.slots[a], self.slots[b]);
-                heat(b).total_cmp(&heat(a)).then_with(|| date(b).cmp(&date(a)))
-            })
-        });
-        order
+        // Sorting plain integers is several times as fast, and ties are few.
+        let key = |(place, &score): (usize, &f32)| i64::from(!rank(score)) << 32 | place as i64;
+        let mut keys = Vec::from_iter(self.scores.iter().enumerate().map(key));
+        keys.sort_unstable();
+        for tied in keys.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1) {
+            tied.sort_by_cached_key(|&key| {
+                let slot = self.slots[key as u32 as usize];
+                Reverse((rank(heat(slot)), date(slot)))
+            });
+        }
+        keys.into_iter().map(|key| key as u32 as usize).collect()
     }
 
     /// For each of `places`, what each signal added to its score, the largest first. Only `blend` has signals.
@@ -74,12 +78,13 @@ impl<'a> Scored<'a> {
             let rows: Vec<usize> = places.iter().map(|&place| rows[place]).collect();
             add_scaled(&mut sums, 1.0 / self.judgements.len() as f32, &network.contributions(table, &rows));
         }
-        let by_signal =
-            |row| best(features::by_signal(row).filter(|(_, value)| value.abs() > 1e-4), usize::MAX);
-        let contribution = |(signal, value)| Contribution { signal, value };
-        sums.chunks(features::WIDTH)
-            .map(|row| by_signal(row).into_iter().map(contribution).collect())
-            .collect()
+        let by_signal = |row| {
+            let mut signals = features::by_signal(row);
+            signals.retain(|signal| signal.value.abs() > 1e-4);
+            signals.sort_by_key(|signal| Reverse(rank(signal.value)));
+            signals
+        };
+        sums.chunks(features::WIDTH).map(by_signal).collect()
     }
 
     fn new(query: &Query<'a>, slots: Vec<Slot>, lesson: Lesson) -> Self {
@@ -101,7 +106,7 @@ impl<'a> Scored<'a> {
             Method::Lda => Self::by(slots, |slot| query.topic_fit(slot)),
             Method::LdaCf => Self::by(slots, |slot| query.lda_cf_score(slot)),
             Method::Trending => Self::by(slots, |slot| query.heat(slot)),
-            Method::CoRead => Self::by(slots, |slot| query.linked().get(slot).score()),
+            Method::CoRead => Self::by(slots, |slot| query.linked().score(slot)),
             Method::Newest => {
                 Self::by(slots, |slot| 1.0 / (1.0 + query.since(query.catalogue[slot].date) / HOUR as f32))
             }

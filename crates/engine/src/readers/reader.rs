@@ -42,7 +42,7 @@ impl Reader {
     }
 
     /// The last reads, latest first.
-    pub fn trail(&self) -> impl Iterator<Item = Read> + Clone {
+    pub fn trail(&self) -> impl ExactSizeIterator<Item = Read> + Clone {
         self.trail.iter().rev().copied()
     }
 

@@ -76,6 +76,10 @@ impl Personal {
         Self { weights: places.into_iter().map(|(term, place)| (term, weights[place as usize])).collect() }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.weights.is_empty()
+    }
+
     pub fn score(&self, vector: &Vector) -> f32 {
         self.products(vector).map(|(_, product)| product).sum()
     }

@@ -28,6 +28,11 @@ impl VectorSet {
         Self { by_term: HashMap::default(), members: vec![Member::default(); vectors] }
     }
 
+    /// Whether no vector has any term.
+    pub fn is_empty(&self) -> bool {
+        self.by_term.is_empty()
+    }
+
     /// Adds `factor` times `vector` to the vector at `place`, which may be one past the last.
     pub fn add(&mut self, place: usize, factor: f32, vector: &[(Term, f32)]) {
         if place == self.members.len() {

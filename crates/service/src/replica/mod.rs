@@ -6,6 +6,7 @@
 //! Lock `position` before the engine, and open a view only after that, or the view may be behind it.
 //! `loading` is the one exception, and checks for that.
 
+mod choosers;
 mod loading;
 mod memory;
 mod models;
@@ -20,6 +21,7 @@ use newsvane_store::{Position, Store, Update, View};
 use parking_lot::{Mutex, RwLockReadGuard};
 use quick_cache::sync::Cache;
 
+use self::choosers::Choosers;
 use self::loading::Revisions;
 pub use self::memory::{Facts, Memory};
 use self::models::Modelling;
@@ -43,6 +45,7 @@ pub struct Replica {
     /// The position of the snapshot in the store, if it is one that this replica could start from.
     saved: Mutex<Option<Position>>,
     preferences: Cache<u64, Option<Box<Preferences>>>,
+    choosers: Choosers,
     pub sight: SightCache,
     revisions: Revisions,
 }
@@ -57,6 +60,7 @@ impl Replica {
             position: Mutex::default(),
             saved: Mutex::default(),
             preferences: Cache::new(PREFERENCES_CACHED),
+            choosers: Choosers::new(),
             sight: SightCache::new(),
             revisions: Revisions::new(),
         }
@@ -90,6 +94,7 @@ impl Replica {
 
     /// Swaps in other state once it has caught up, so that no acknowledged write is ever out of force.
     fn adopt(&self, store: &Store, memory: Memory, mut from: Position) -> Result<()> {
+        self.choosers.load(&store.read()?)?;
         let mut position = self.position.lock();
         self.follow(&memory, &store.read()?, &mut from)?;
         self.memory.replace(memory);
@@ -119,8 +124,13 @@ impl Replica {
                     drop(self.preferences.remove(reader))
                 }
                 Update::Published(name) => self.note_published(name),
+                Update::Everything => {
+                    self.choosers.load(view)?;
+                    self.preferences.clear();
+                }
                 _ => {}
             }
+            self.choosers.note(&update);
             self.sight.take(&update);
             self.revisions.note(&update);
             memory.take(view, update, memory.clock == Clock::Log)
@@ -135,7 +145,7 @@ impl Replica {
     ) -> Option<RwLockReadGuard<'_, Engine>> {
         let engine = self.memory.engine.try_read_for(SHORT_WAIT)?;
         self.recall_preferences(request)?;
-        request.filter.feeds = Some(self.sight.cached(request.reader.as_ref())?);
+        request.filter.feeds = Some(self.sight.cached(self.chooser(request))?);
         let lacks_reader = request.reader.as_ref().is_some_and(|reader| engine.lacks_reader(reader));
         let lacks_article = request.context.iter().chain(articles).any(|id| engine.lacks_article(id));
         (!lacks_reader && !lacks_article).then_some(engine)
@@ -144,15 +154,20 @@ impl Replica {
     /// Fills in those of the reader's choices that are in memory. A feed that is not known to be theirs is not.
     pub fn recall_choices(&self, request: &mut Request) {
         self.recall_preferences(request);
-        let feeds = self.sight.cached(request.reader.as_ref()).or_else(|| self.sight.cached(None));
+        let feeds = self.sight.cached(self.chooser(request)).or_else(|| self.sight.cached(None));
         request.filter.feeds = Some(feeds.unwrap_or_default());
     }
 
     fn recall_preferences(&self, request: &mut Request) -> Option<()> {
-        if let Some(reader) = &request.reader {
+        if let Some(reader) = self.chooser(request) {
             request.preferences =
                 self.preferences.get(&reader.fingerprint())?.map(|chosen| *chosen).unwrap_or_default();
         }
         Some(())
+    }
+
+    /// The request's reader, unless they are known to have chosen nothing.
+    fn chooser<'a>(&self, request: &'a Request) -> Option<&'a Id> {
+        request.reader.as_ref().filter(|reader| self.choosers.may_include(reader.fingerprint()))
     }
 }

@@ -3,7 +3,7 @@ use std::{mem, thread};
 
 use newsvane_ingest::{Place, Record, Source, Summary};
 use newsvane_records::{Id, Timestamp};
-use newsvane_store::Writer;
+use newsvane_store::{Bulk, Writer};
 
 use super::{Keys, choices};
 use crate::articles::{check_size, was_deleted};
@@ -41,15 +41,18 @@ impl Service {
     pub fn import(&self, source: &Source, keys: Keys, progress: impl Fn()) -> Result<Imported> {
         self.write(|writer| {
             let mut import = Import::new(writer, keys)?;
-            thread::scope(|scope| {
-                let (sender, batches) = mpsc::sync_channel(1);
-                let reading = scope.spawn(move || read_in_batches(source, self.limits(), &sender));
-                for batch in batches {
-                    import.write(batch)?;
-                    progress();
-                }
-                import.finish(reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?)
-            })
+            let (read, new_events) = writer.in_bulk(|bulk| {
+                thread::scope(|scope| {
+                    let (sender, batches) = mpsc::sync_channel(1);
+                    let reading = scope.spawn(move || read_in_batches(source, self.limits(), &sender));
+                    for batch in batches {
+                        import.write(bulk, batch)?;
+                        progress();
+                    }
+                    reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                })
+            })?;
+            import.finish(writer, read, new_events)
         })
     }
 }
@@ -74,8 +77,7 @@ fn read_in_batches(
     Ok(summary)
 }
 
-struct Import<'a> {
-    writer: &'a mut Writer,
+struct Import {
     keys: Keys,
     began: Timestamp,
     /// The store's latest event before the import.
@@ -87,11 +89,10 @@ struct Import<'a> {
     outcome: Imported,
 }
 
-impl<'a> Import<'a> {
-    fn new(writer: &'a mut Writer, keys: Keys) -> Result<Self> {
+impl Import {
+    fn new(writer: &Writer, keys: Keys) -> Result<Self> {
         Ok(Self {
             store_latest: writer.latest_event()?,
-            writer,
             keys,
             began: Timestamp::now(),
             undated: Vec::new(),
@@ -101,11 +102,11 @@ impl<'a> Import<'a> {
         })
     }
 
-    fn write(&mut self, batch: Vec<Record>) -> Result<()> {
+    fn write(&mut self, bulk: &mut Bulk, batch: Vec<Record>) -> Result<()> {
         let (mut arrivals, mut events, mut states) = (Vec::new(), Vec::new(), Vec::new());
         for record in batch {
             match record {
-                Record::Article { article, .. } if was_deleted(self.writer, &article.id)? => {
+                Record::Article { article, .. } if was_deleted(bulk, &article.id)? => {
                     self.outcome.deleted_articles += 1;
                 }
                 Record::Article { article, first_seen } => {
@@ -123,22 +124,21 @@ impl<'a> Import<'a> {
                 Record::Judgement(_) | Record::Labels(_) => {}
             }
         }
-        self.outcome.new_articles += self.writer.put_articles(&arrivals)?;
-        self.outcome.new_events += self.writer.add_events(&events)?;
-        states.iter().try_for_each(|state| choices::import(self.writer, state))
+        self.outcome.new_articles += bulk.put_articles(&arrivals)?;
+        bulk.load_events(&events)?;
+        states.iter().try_for_each(|state| choices::import(bulk, state))
     }
 
-    fn finish(&mut self, read: Summary) -> Result<Imported> {
+    fn finish(self, writer: &mut Writer, read: Summary, new_events: usize) -> Result<Imported> {
         // Articles that come with no times at all are taken to belong with what is stored.
         if let Some(arrival) = self.outcome.latest_event.or(self.latest_published).or(self.store_latest) {
-            self.undated.chunks(BATCH).try_for_each(|ids| self.writer.backdate_articles(ids, arrival))?;
+            self.undated.chunks(BATCH).try_for_each(|ids| writer.backdate_articles(ids, arrival))?;
         }
         let lateness = self.store_latest.map_or(f64::MAX, |latest| latest.seconds_since(self.earliest_event));
-        let events = self.outcome.new_events;
-        if events > FOLLOWED_EVENTS || (events > 0 && lateness > FOLLOWED_LATENESS_SECONDS) {
-            self.writer.call_for_replay();
+        if new_events > FOLLOWED_EVENTS || (new_events > 0 && lateness > FOLLOWED_LATENESS_SECONDS) {
+            writer.call_for_replay();
         }
-        Ok(Imported { read, ..mem::take(&mut self.outcome) })
+        Ok(Imported { read, new_events, ..self.outcome })
     }
 }
 

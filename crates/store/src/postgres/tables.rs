@@ -184,6 +184,15 @@ impl Tables for Lease {
         Ok((new as usize, first..first + count))
     }
 
+    /// Dropping an index would lock every node out of the table.
+    fn suspend_event_indexes(&self, _: usize) -> Result<Option<Vec<String>>> {
+        Ok(None)
+    }
+
+    fn rebuild_event_indexes(&self, _: &[String]) -> Result<usize> {
+        Ok(0)
+    }
+
     fn events_in(&self, numbers: Range<Number>) -> Result<Vec<Event>> {
         // The sum keeps the planner from walking the whole index of times to spare itself a sort.
         let sql = select_events!("WHERE number >= $1 AND number < $2 ORDER BY time + 0, number");
@@ -257,6 +266,11 @@ impl Tables for Lease {
         let sql = "SELECT kind, (SELECT id FROM readers WHERE number = reader), json FROM reader_choices
                    WHERE reader BETWEEN $1 AND $2 ORDER BY reader, kind";
         self.rows(sql, &[&reader.unwrap_or(0), &reader.unwrap_or(Number::MAX)], rows::choice)
+    }
+
+    fn choosers(&self) -> Result<Vec<i64>> {
+        let sql = "SELECT fingerprint FROM readers WHERE number IN (SELECT reader FROM reader_choices)";
+        self.rows(sql, &[], rows::first)
     }
 
     fn set_reader_choice(&self, reader: Number, kind: &str, json: Option<&str>) -> Result<()> {

@@ -1,5 +1,6 @@
 //! The store as one SQLite file in a folder, with its snapshots beside it.
 
+mod indexes;
 mod migrations;
 mod pool;
 mod rows;

@@ -2,6 +2,7 @@ use std::ops::Range;
 
 use newsvane_records::{Event, Id, Kind, Timestamp};
 
+use super::indexes;
 use super::pool::Lease;
 use super::rows::{self, select_documents, select_events};
 use crate::codes::{fingerprint, kind_code};
@@ -136,6 +137,15 @@ impl Tables for Lease {
         Ok((new, first..next))
     }
 
+    fn suspend_event_indexes(&self, added: usize) -> Result<Option<Vec<String>>> {
+        let ever_added: i64 = self.value("SELECT next_event FROM store", [])?;
+        (ever_added <= 4 * added as i64).then(|| indexes::suspend(self)).transpose()
+    }
+
+    fn rebuild_event_indexes(&self, definitions: &[String]) -> Result<usize> {
+        indexes::rebuild(self, definitions)
+    }
+
     fn events_in(&self, numbers: Range<Number>) -> Result<Vec<Event>> {
         // The plus keeps the planner from walking the whole index of times to spare itself a sort.
         let sql =
@@ -203,6 +213,11 @@ impl Tables for Lease {
         let sql = "SELECT kind, id, json FROM reader_choices JOIN readers ON number = reader
                    WHERE reader BETWEEN ? AND ? ORDER BY reader, kind";
         self.rows(sql, reader.map_or([0, Number::MAX], |reader| [reader; 2]), rows::choice)
+    }
+
+    fn choosers(&self) -> Result<Vec<i64>> {
+        let sql = "SELECT fingerprint FROM readers WHERE number IN (SELECT reader FROM reader_choices)";
+        self.rows(sql, [], rows::first)
     }
 
     fn set_reader_choice(&self, reader: Number, kind: &str, json: Option<&str>) -> Result<()> {

@@ -5,6 +5,7 @@ on_every_database!(
     events_come_back_by_time_and_then_by_arrival,
     concurrent_batches_each_learn_their_own_count,
     a_failed_transaction_leaves_nothing,
+    a_bulk_load_keeps_the_first_of_each_event_or_nothing,
     old_events_go_with_the_readers_who_have_nothing_else,
 );
 
@@ -56,6 +57,25 @@ fn a_failed_transaction_leaves_nothing(store: Fixture) {
     assert_eq!(outcome, Err(Error::Full));
     assert_eq!(all_events(&store), []);
     assert_eq!(followed(&store, &mut Position::default()), []);
+}
+
+fn a_bulk_load_keeps_the_first_of_each_event_or_nothing(store: Fixture) {
+    let events = Vec::from_iter((0..21_000).map(|k| read(&format!("r{}", k % 70), "a", k)));
+    let repeats = [0, 20_999].map(|k| Event { seconds: Some(9.0), ..events[k].clone() });
+    store.add_events(events[..1].to_vec()).unwrap();
+    let load = |ending: Result<()>| {
+        store.write(|writer| {
+            writer.in_bulk(|bulk| {
+                events.chunks(20_500).chain([&repeats[..]]).try_for_each(|batch| bulk.load_events(batch))?;
+                ending
+            })
+        })
+    };
+    assert_eq!(load(Err(Error::Full)), Err(Error::Full));
+    assert_eq!((store.add_events(repeats[..1].to_vec()), all_events(&store).len()), (Ok(0), 1));
+    assert_eq!(load(Ok(())), Ok(((), 20_999)));
+    assert_eq!(store.add_events(repeats.to_vec()), Ok(0));
+    assert_eq!(all_events(&store), events);
 }
 
 fn old_events_go_with_the_readers_who_have_nothing_else(store: Fixture) {

@@ -1,6 +1,6 @@
 //! How the crowd links an article to the reader's last reads.
 
-use super::{Columns, Group, Query, log};
+use super::{Columns, Group, Query, logs};
 use crate::Signal;
 
 pub(super) const CO_READ: Group = Group {
@@ -10,12 +10,12 @@ pub(super) const CO_READ: Group = Group {
 };
 
 fn co_read(query: &Query<'_>, columns: Columns<'_>) {
-    let linked = query.linked();
+    let links = query.linked().to(columns.slots);
     columns.fill(|slot| {
-        let link = linked.get(slot);
+        let link = links.get(slot).copied().unwrap_or_default();
         let mut shares = [link.from_all; 15];
         shares[..12].copy_from_slice([link.from_last, link.from_earlier].as_flattened());
         shares[13..].copy_from_slice(&link.two_steps);
-        shares.map(|share| log(1_000.0 * share))
+        logs(1_000.0, shares)
     });
 }

@@ -1,6 +1,6 @@
 //! What the crowd has done with an article.
 
-use super::{Columns, Group, Query, log};
+use super::{Columns, Group, Query, log, logs};
 use crate::Signal;
 use crate::crowd::{product, scale};
 
@@ -51,7 +51,7 @@ fn trending(query: &Query<'_>, columns: Columns<'_>) {
             tally.last_read.map_or(NEVER, |time| query.since(time)) / 240.0,
         ];
         let mut features = [0.0; 17];
-        features[..12].copy_from_slice(&counts.map(|count| log(8.0 * count)));
+        features[..12].copy_from_slice(&logs(8.0, counts));
         features[12..15].copy_from_slice(&tally.promise);
         features[15] = 3.0 * (openings[scale::HOUR] + 0.5) / (hour + 1.0);
         // How much of its reading was done before the reader's previous visit, when they could have joined in.
@@ -70,7 +70,7 @@ fn click_rate(query: &Query<'_>, columns: Columns<'_>) {
         (tallies.total.picks[scale::WEEK] + 1e-6) / (tallies.total.chances[scale::WEEK] + 1e-6);
     columns.fill(|slot| {
         let tally = tallies.of(slot);
-        let showings = product(&tally.showings, &query.fading).map(|showings| log(4.0 * showings));
+        let showings = logs(4.0, product(&tally.showings, &query.fading));
         let (picks, chances) = (product(&tally.picks, &query.fading), product(&tally.chances, &query.fading));
         let lift = |scale: usize| 2.0 * (log(picks[scale]) - log(chances[scale] * picks_per_chance));
         let since = |time: Option<_>| log(time.map_or(NEVER, |time| query.since(time)) / 30.0);

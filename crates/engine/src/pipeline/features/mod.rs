@@ -13,8 +13,8 @@ mod timing;
 use newsvane_ranker::Table;
 
 use super::Query;
-use crate::Signal;
 use crate::catalogue::Slot;
+use crate::{Contribution, Signal};
 
 struct Group {
     signal: Signal,
@@ -66,8 +66,12 @@ pub(crate) fn rows(query: &Query<'_>, slots: &[Slot]) -> Vec<f32> {
 }
 
 /// Sums one number for each feature into one for each signal.
-pub(super) fn by_signal(row: &[f32]) -> impl Iterator<Item = (Signal, f32)> {
-    spans().map(|(group, span)| (group.signal, row[span].iter().sum()))
+pub(super) fn by_signal(row: &[f32]) -> Vec<Contribution> {
+    let mut signals = Vec::with_capacity(GROUPS.len());
+    signals.extend(
+        spans().map(|(group, span)| Contribution { signal: group.signal, value: row[span].iter().sum() }),
+    );
+    signals
 }
 
 fn spans() -> impl Iterator<Item = (&'static Group, std::ops::Range<usize>)> {
@@ -95,13 +99,21 @@ impl Columns<'_> {
 
 /// `log8(1 + value)`, to within 0.003, for a value that is not negative. A list takes thousands of
 /// logarithms, so this reads the exponent and bends the mantissa instead of calling the library.
+#[inline]
 fn log(value: f32) -> f32 {
     let bits = (1.0 + value).to_bits();
     let fraction = (bits & 0x007f_ffff) as i32 as f32 / 8_388_608.0;
-    (((bits >> 23) as i32 - 127) as f32 + fraction + 0.346 * fraction * (1.0 - fraction)) / 3.0
+    (((bits >> 23) as i32 - 127) as f32 + fraction + 0.346 * fraction * (1.0 - fraction)) * (1.0 / 3.0)
 }
 
-/// The same for a value of either sign.
+/// The [`log`] of `factor` times each value, in a loop that compiles to vector instructions.
+#[inline]
+fn logs<const N: usize>(factor: f32, mut values: [f32; N]) -> [f32; N] {
+    values.iter_mut().for_each(|value| *value = log(factor * *value));
+    values
+}
+
+/// The [`log`] of a value of either sign.
 fn signed_log(value: f32) -> f32 {
     log(value.abs()).copysign(value)
 }

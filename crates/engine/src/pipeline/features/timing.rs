@@ -54,7 +54,7 @@ fn occasion(query: &Query<'_>, columns: Columns<'_>) {
     let (reader, crowd) = (&query.taste.reader, &query.engine.crowd);
     let last = reader.trail().next();
     let traffic = product(&crowd.tallies.total.reads, &query.fading);
-    let links = last.map(|read| crowd.links.total(read.article, query.moment)).unwrap_or_default();
+    let links = query.linked().total_from_last();
     let features = [
         log(reader.reads as f32),
         2.0 * log(query.reads_in_visit() as f32),

@@ -4,7 +4,7 @@ use super::Candidates;
 use crate::Signal;
 use crate::crowd::scale;
 
-pub(super) fn trending(candidates: &mut Candidates<'_>) {
+pub(super) fn trending(candidates: &mut Candidates<'_, '_>) {
     let (query, before) = (candidates.query, candidates.slots.len());
     candidates.take(candidates.wanted, query.engine.crowd.tallies.leaders(scale::HOUR));
     // The leaders may be too few after a narrow filter or many pages.
@@ -16,7 +16,7 @@ pub(super) fn trending(candidates: &mut Candidates<'_>) {
     }
 }
 
-pub(super) fn trending_at_every_scale(candidates: &mut Candidates<'_>) {
+pub(super) fn trending_at_every_scale(candidates: &mut Candidates<'_, '_>) {
     if candidates.query.uses(Signal::Trending) {
         for (scale, percent) in
             [(scale::QUARTER_HOUR, 15), (scale::HOUR, 25), (scale::DAY, 20), (scale::WEEK, 5)]
@@ -27,26 +27,18 @@ pub(super) fn trending_at_every_scale(candidates: &mut Candidates<'_>) {
     }
 }
 
-pub(super) fn linked(candidates: &mut Candidates<'_>) {
+pub(super) fn linked(candidates: &mut Candidates<'_, '_>) {
     if candidates.query.uses(Signal::CoRead) {
-        let scores = candidates
-            .query
-            .linked()
-            .iter()
-            .map(|(slot, link)| (*slot, link.score() + 0.2 * link.two_steps[0]));
-        candidates.take_best(candidates.percent(40), scores);
+        candidates.take_best(candidates.percent(40), candidates.query.linked().scores(0.2));
     }
 }
 
-pub(super) fn all_linked(candidates: &mut Candidates<'_>) {
-    candidates.take_best(
-        candidates.wanted,
-        candidates.query.linked().iter().map(|(slot, link)| (*slot, link.score())),
-    );
+pub(super) fn all_linked(candidates: &mut Candidates<'_, '_>) {
+    candidates.take_best(candidates.wanted, candidates.query.linked().scores(0.0));
 }
 
 /// What every method falls back on when it has too little to say.
-pub(super) fn fill(candidates: &mut Candidates<'_>) {
+pub(super) fn fill(candidates: &mut Candidates<'_, '_>) {
     let tallies = &candidates.query.engine.crowd.tallies;
     candidates.fill(tallies.leaders(scale::HOUR).chain(tallies.leaders(scale::WEEK)));
 }

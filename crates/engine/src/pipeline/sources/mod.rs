@@ -8,9 +8,9 @@ mod words;
 use super::Query;
 use crate::Method;
 use crate::catalogue::{Slot, SlotMap};
-use crate::math::bring_best_forward;
+use crate::math::best;
 
-type Source = fn(&mut Candidates<'_>);
+type Source = fn(&mut Candidates<'_, '_>);
 
 /// In order: a source that finds little leaves its room to those after it.
 fn sources(method: Method) -> &'static [Source] {
@@ -55,20 +55,20 @@ pub(super) fn gather_related(query: &Query<'_>, to: Slot) -> Vec<Slot> {
     candidates.slots
 }
 
-fn promoted(candidates: &mut Candidates<'_>) {
+fn promoted(candidates: &mut Candidates<'_, '_>) {
     candidates.take(usize::MAX, candidates.query.catalogue.promotions().map(|(slot, _)| slot));
 }
 
-struct Candidates<'a> {
-    query: &'a Query<'a>,
+struct Candidates<'q, 'a> {
+    query: &'q Query<'a>,
     wanted: usize,
     slots: Vec<Slot>,
     /// Every article that has been offered, and whether it was eligible.
     offered: SlotMap<bool>,
 }
 
-impl<'a> Candidates<'a> {
-    fn new(query: &'a Query<'a>, wanted: usize) -> Self {
+impl<'q, 'a> Candidates<'q, 'a> {
+    fn new(query: &'q Query<'a>, wanted: usize) -> Self {
         let room = wanted.min(query.catalogue.index.len());
         Self { query, wanted, slots: Vec::with_capacity(room), offered: SlotMap::with_capacity(2 * room) }
     }
@@ -88,15 +88,14 @@ impl<'a> Candidates<'a> {
     }
 
     /// The same, for articles that come with scores and in no order.
-    fn take_best(&mut self, count: usize, scored: impl IntoIterator<Item = (Slot, f32)>) {
-        let mut scored: Vec<_> = scored.into_iter().filter(|&(_, score)| score > 0.0).collect();
-        let (mut rest, mut missing, mut batch) = (scored.as_mut_slice(), count, count + 8);
-        // Most are eligible, so a few more than are wanted usually do; if not, go deeper.
-        while missing > 0 && !rest.is_empty() {
-            let front = bring_best_forward(rest, batch);
-            missing -= front.iter().filter(|&&(slot, _)| self.offer(slot)).take(missing).count();
-            let done = front.len();
-            (rest, batch) = (&mut rest[done..], 4 * batch);
+    fn take_best(&mut self, count: usize, scored: impl Iterator<Item = (Slot, f32)> + Clone) {
+        let scored = scored.filter(|&(_, score)| score > 0.0);
+        // Most are eligible, so a few more than are wanted usually do.
+        let front = best(scored.clone(), count + count / 2 + 8);
+        let taken = front.iter().filter(|&&(slot, _)| self.offer(slot)).take(count).count();
+        if taken < count && front.len() == count + count / 2 + 8 {
+            let eligible = best(scored.filter(|&(slot, _)| self.query.may_recommend(slot)), count);
+            self.take(count, eligible.into_iter().map(|(slot, _)| slot));
         }
     }
 

@@ -4,7 +4,7 @@ use super::Candidates;
 use crate::Signal;
 
 /// `lda`: every live article, by its closeness to the reader's topic interest.
-pub(super) fn closest(candidates: &mut Candidates<'_>) {
+pub(super) fn closest(candidates: &mut Candidates<'_, '_>) {
     let query = candidates.query;
     if !query.taste.topic_interest().is_empty() {
         candidates.take_best(
@@ -15,16 +15,14 @@ pub(super) fn closest(candidates: &mut Candidates<'_>) {
 }
 
 /// `lda-cf`: what the reader's neighbours have read.
-pub(super) fn neighbours_reads(candidates: &mut Candidates<'_>) {
+pub(super) fn neighbours_reads(candidates: &mut Candidates<'_, '_>) {
     let query = candidates.query;
-    candidates.take_best(
-        candidates.wanted,
-        query.votes().items().iter().map(|&(slot, _)| (slot, query.lda_cf_score(slot))),
-    );
+    candidates
+        .take_best(candidates.wanted, query.votes().iter().map(|(slot, _)| (slot, query.lda_cf_score(slot))));
 }
 
-pub(super) fn neighbours_best(candidates: &mut Candidates<'_>) {
+pub(super) fn neighbours_best(candidates: &mut Candidates<'_, '_>) {
     if candidates.query.uses(Signal::Topics) {
-        candidates.take_best(candidates.percent(5), candidates.query.votes().items().iter().copied());
+        candidates.take_best(candidates.percent(5), candidates.query.votes().iter());
     }
 }

@@ -22,11 +22,11 @@ const MIDDLING: Reach = Reach { terms: 20, depth: 80 };
 /// For `blend`, when the crowd has brought most candidates.
 const NEAR: Reach = Reach { terms: 10, depth: 40 };
 
-pub(super) fn mtt(candidates: &mut Candidates<'_>) {
+pub(super) fn mtt(candidates: &mut Candidates<'_, '_>) {
     tracked(candidates, candidates.query.taste.interests(), usize::MAX, FAR, candidates.wanted.max(100));
 }
 
-pub(super) fn mtt_static(candidates: &mut Candidates<'_>) {
+pub(super) fn mtt_static(candidates: &mut Candidates<'_, '_>) {
     tracked(
         candidates,
         candidates.query.taste.static_interests(),
@@ -36,17 +36,17 @@ pub(super) fn mtt_static(candidates: &mut Candidates<'_>) {
     );
 }
 
-pub(super) fn rocchio(candidates: &mut Candidates<'_>) {
+pub(super) fn rocchio(candidates: &mut Candidates<'_, '_>) {
     let terms = candidates.query.taste.rocchio().heaviest(0, 4 * FAR.terms);
     matching(candidates, &terms, FAR, candidates.wanted.max(100));
 }
 
-pub(super) fn like(candidates: &mut Candidates<'_>, article: Slot) {
+pub(super) fn like(candidates: &mut Candidates<'_, '_>, article: Slot) {
     let terms = candidates.query.catalogue[article].vector.heaviest(FAR.terms);
     matching(candidates, &terms, FAR, candidates.wanted);
 }
 
-pub(super) fn for_blend(candidates: &mut Candidates<'_>) {
+pub(super) fn for_blend(candidates: &mut Candidates<'_, '_>) {
     let query = candidates.query;
     let reach = if candidates.room() > candidates.percent(40) { MIDDLING } else { NEAR };
     let count = candidates.percent(8).max(candidates.room() / 3);
@@ -61,24 +61,24 @@ pub(super) fn for_blend(candidates: &mut Candidates<'_>) {
     }
 }
 
-fn matching(candidates: &mut Candidates<'_>, terms: &[(Term, f32)], reach: Reach, count: usize) {
-    candidates.take_best(count, candidates.query.catalogue.index.matches(terms, reach.depth));
+fn matching(candidates: &mut Candidates<'_, '_>, terms: &[(Term, f32)], reach: Reach, count: usize) {
+    candidates.take_best(count, candidates.query.catalogue.index.matches(terms, reach.depth).iter());
 }
 
 /// The best matches for the strongest `most` of a reader's interests.
-fn tracked(candidates: &mut Candidates<'_>, interests: &Interests, most: usize, reach: Reach, count: usize) {
+fn tracked(
+    candidates: &mut Candidates<'_, '_>,
+    interests: &Interests,
+    most: usize,
+    reach: Reach,
+    count: usize,
+) {
     let mut scores: SlotMap<f32> = SlotMap::with_capacity(0);
     for (place, strength) in best(interests.iter().map(|(place, interest)| (place, interest.strength)), most)
     {
-        for (slot, cosine) in candidates
-            .query
-            .catalogue
-            .index
-            .matches(&interests.vectors.heaviest(place, reach.terms), reach.depth)
-        {
-            let score = scores.get_or_default(slot);
-            *score = score.max(cosine * strength);
-        }
+        let terms = interests.vectors.heaviest(place, reach.terms);
+        let matches = candidates.query.catalogue.index.matches(&terms, reach.depth);
+        scores.update(matches.iter(), |score, cosine| *score = score.max(cosine * strength));
     }
-    candidates.take_best(count, scores.items().iter().copied());
+    candidates.take_best(count, scores.iter());
 }
