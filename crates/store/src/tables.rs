@@ -108,6 +108,8 @@ pub trait Tables: Send {
     fn events_in(&self, numbers: Range<Number>) -> Result<Vec<Event>>;
     fn events_of(&self, reader: Number) -> Result<Vec<Event>>;
     fn events_after(&self, mark: Mark, limit: usize) -> Result<Vec<(Number, Event)>>;
+    /// A reader's last events of one kind, the latest first.
+    fn last_events_of(&self, reader: Number, kind: Kind, limit: usize) -> Result<Vec<Event>>;
     fn latest_event(&self) -> Result<Option<Timestamp>>;
     fn event_count(&self) -> Result<u64>;
     /// Gives one reader's events to another, but for those that the other has already. Gives their count.

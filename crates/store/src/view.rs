@@ -1,4 +1,4 @@
-use newsvane_records::{DatedArticle, Event, Id, Timestamp};
+use newsvane_records::{DatedArticle, Event, Id, Kind, Timestamp};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -129,6 +129,11 @@ impl View {
     /// A reader's events, in time order.
     pub fn history(&self, id: &Id) -> Result<Vec<Event>> {
         self.of_reader(id, |reader| self.tables.events_of(reader))
+    }
+
+    /// Up to `limit` of a reader's events of one kind, the latest first.
+    pub fn last_events(&self, id: &Id, kind: Kind, limit: usize) -> Result<Vec<Event>> {
+        self.of_reader(id, |reader| self.tables.last_events_of(reader, kind, limit))
     }
 
     /// A choice that belongs to no reader.

@@ -8,6 +8,7 @@ use crate::error::at_most;
 use crate::{Caller, Error, Result, Service, kinds};
 
 const PAGE: usize = 20;
+const FIRST_EVENTS: usize = 4 * PAGE;
 const MOST_SAVED: usize = 2000;
 
 /// One page of stored articles, without their markup.
@@ -22,9 +23,19 @@ pub struct Shelf {
 impl Service {
     /// The articles with which the caller's reader has done this, the latest first.
     pub fn history(&self, caller: &Caller, kind: Kind, from: usize) -> Result<Shelf> {
-        let (events, mut met) = (self.store.read()?.history(caller.own_reader()?)?, HashSet::default());
-        let ids = events.into_iter().rev().filter(|event| event.kind == kind).map(|event| event.article);
-        self.shelf(caller, &Vec::from_iter(ids.filter(|id| met.insert(id.clone()))), from)
+        let (reader, mut limit) = (caller.own_reader()?, FIRST_EVENTS);
+        // Events repeat articles and name some that cannot be shown, so how many make a page is not known.
+        loop {
+            let (events, mut met) =
+                (self.store.read()?.last_events(reader, kind, limit)?, HashSet::default());
+            let is_all = events.len() < limit;
+            let ids = events.into_iter().map(|event| event.article).filter(|id| met.insert(id.clone()));
+            let shelf = self.shelf(caller, &Vec::from_iter(ids), from)?;
+            if is_all || shelf.next.is_some() {
+                return Ok(shelf);
+            }
+            limit *= 4;
+        }
     }
 
     /// The ids of the articles that the caller's reader has saved, the latest first.

@@ -1,4 +1,5 @@
-use newsvane_service::Visitor;
+use newsvane_records::{Id, Kind, Timestamp};
+use newsvane_service::{NewEvent, Visitor};
 use serde_json::json;
 
 use crate::{Site, id};
@@ -13,4 +14,25 @@ fn a_merge_keeps_what_both_readers_saved() {
     }
     site.merge_visitor(&site.admin, &id("new"), Visitor { visitor: Some(id("old")), token: None }).unwrap();
     assert_eq!(site.saved_ids(&new).unwrap(), ["c", "b", "a"].map(id));
+}
+
+#[test]
+fn history_pages_past_repeats_and_articles_that_are_gone() {
+    let site = Site::new();
+    site.put((0..50).map(|number| json!({"id": number})).collect()).unwrap();
+    let articles = (0..50).chain([7; 200]).chain(1000..1200);
+    let reads = articles.zip(1..).map(|(article, second)| NewEvent {
+        time: Some(Timestamp::from_seconds(second)),
+        ..NewEvent::new(Some(id("ann")), Id::from(article), Kind::Read)
+    });
+    site.add_events(&site.admin, reads.collect()).unwrap();
+
+    let (ann, mut from, mut seen) = (site.reader("ann"), Some(0), Vec::new());
+    while let Some(place) = from {
+        let shelf = site.history(&ann, Kind::Read, place).unwrap();
+        seen.extend(shelf.articles.into_iter().map(|dated| dated.article.id));
+        from = shelf.next;
+    }
+    let expected = [7].into_iter().chain((0..50).rev().filter(|&number| number != 7));
+    assert_eq!(seen, Vec::from_iter(expected.map(Id::from)));
 }

@@ -210,6 +210,14 @@ impl Tables for Lease {
         })
     }
 
+    fn last_events_of(&self, reader: Number, kind: Kind, limit: usize) -> Result<Vec<Event>> {
+        // The sum keeps the planner from walking the whole index of times to spare itself a sort.
+        let sql = select_events!(
+            "WHERE reader = $1 AND kind = $2::bigint ORDER BY time DESC, number + 0 DESC LIMIT $3"
+        );
+        self.rows(sql, &[&reader, &kind_code(kind), &(limit as i64)], rows::event)
+    }
+
     fn latest_event(&self) -> Result<Option<Timestamp>> {
         let latest: Option<i64> = self.value(AMPLE, "SELECT max(time) FROM events", &[])?;
         Ok(latest.map(Timestamp::from_millis))

@@ -163,6 +163,12 @@ impl Tables for Lease {
         self.page([same, later], mark, limit, |row| Ok((row.get(0)?, rows::event(row)?)))
     }
 
+    fn last_events_of(&self, reader: Number, kind: Kind, limit: usize) -> Result<Vec<Event>> {
+        let sql =
+            select_events!("WHERE reader = ? AND kind = ? ORDER BY time DESC, events.number DESC LIMIT ?");
+        self.rows(sql, [reader, kind_code(kind), limit as i64], rows::event)
+    }
+
     fn latest_event(&self) -> Result<Option<Timestamp>> {
         Ok(self.value::<Option<i64>>("SELECT max(time) FROM events", [])?.map(Timestamp::from_millis))
     }

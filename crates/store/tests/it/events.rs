@@ -31,6 +31,9 @@ fn events_come_back_by_time_and_then_by_arrival(store: Fixture) {
     events.sort_by_key(|event| event.time);
     assert_eq!(all_events(&store), events);
     assert_eq!(store.read().unwrap().history(&id("r")).unwrap(), events);
+    let last = |kind| store.read().unwrap().last_events(&id("r"), kind, 3).unwrap();
+    assert_eq!(last(Kind::Read), Vec::from_iter(events.into_iter().rev().take(3)));
+    assert_eq!(last(Kind::Like), []);
     assert_eq!(store.read().unwrap().latest_event(), Ok(Some(at(1))));
 }
 
