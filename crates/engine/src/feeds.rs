@@ -34,14 +34,22 @@ impl Feeds {
             return article.clone();
         }
         let mut seen = Article::clone(article);
-        if feeds_of(article).next().is_some_and(|first| self.name(first).is_none()) {
-            seen.source = feeds_of(article).find_map(|address| self.name(address)).cloned();
-        }
+        seen.source = self.source_of(article).cloned();
         match Vec::from_iter(feeds_of(article).filter(|address| self.is_own(address))) {
             own if own.is_empty() => seen.attributes.remove(FEED_ATTRIBUTE),
             own => seen.attributes.insert(FEED_ATTRIBUTE.into(), own.into()),
         };
         seen.into()
+    }
+
+    /// The article's source or, if that is named after somebody else's feed, the name of one's own that carries it.
+    pub(crate) fn source_of<'a>(&'a self, article: &'a Article) -> Option<&'a String> {
+        match feeds_of(article).next() {
+            Some(first) if self.name(first).is_none() => {
+                feeds_of(article).find_map(|address| self.name(address))
+            }
+            _ => article.source.as_ref(),
+        }
     }
 
     /// Whether to match this attribute would tell that somebody else follows a feed.

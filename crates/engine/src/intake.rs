@@ -61,7 +61,18 @@ impl Engine {
         }
     }
 
-    /// Drops the reader whose id has this [`Id::fingerprint`]. What they added to the crowd's counts stays.
+    /// Has the reader whose id has this [`Id::fingerprint`] count as lacking. Until they are restored, what is
+    /// known of them still keeps the crowd from counting their repeats.
+    pub fn outdate_reader(&mut self, fingerprint: u64) {
+        self.readers.outdate(fingerprint);
+    }
+
+    /// Says that events have been left out, so that every reader lacks until they are restored.
+    pub fn skip_the_past(&mut self) {
+        self.readers.has_gaps = true;
+    }
+
+    /// Drops a reader who has been erased, by [`Id::fingerprint`]. What they added to the crowd's counts stays.
     pub fn forget_reader(&mut self, fingerprint: u64) {
         self.readers.forget(fingerprint);
         self.tastes.forget(fingerprint);

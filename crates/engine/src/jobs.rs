@@ -4,7 +4,7 @@ use newsvane_ranker::{Refit, Refitted};
 use serde::{Deserialize, Serialize};
 
 use crate::learning::Lesson;
-use crate::topics::{TopicFit, TopicModel};
+use crate::topics::{Basis, TopicFit, TopicModel};
 use crate::{Engine, Method, Model, Signal};
 
 /// A model to fit. It holds all that it needs.
@@ -14,12 +14,12 @@ pub struct Job(Work);
 pub struct Fitted(Outcome);
 
 enum Work {
-    Topics(Box<TopicFit>),
+    Topics(Basis, Box<TopicFit>),
     Ranker(Lesson, Box<Refit>),
 }
 
 enum Outcome {
-    Topics(Option<Box<TopicModel>>),
+    Topics(Basis, Option<Box<TopicModel>>),
     Ranker(Lesson, Box<Refitted>),
 }
 
@@ -45,7 +45,7 @@ impl Job {
     /// What is being fitted.
     pub fn model(&self) -> Model {
         match self.0 {
-            Work::Topics(_) => Model::Topics,
+            Work::Topics(..) => Model::Topics,
             Work::Ranker(..) => Model::Ranker,
         }
     }
@@ -53,18 +53,22 @@ impl Job {
     /// Does the work, on the calling thread.
     pub fn run(self) -> Fitted {
         Fitted(match self.0 {
-            Work::Topics(fit) => Outcome::Topics(fit.run().map(Box::new)),
+            Work::Topics(basis, fit) => Outcome::Topics(basis, fit.run().map(Box::new)),
             Work::Ranker(lesson, refit) => Outcome::Ranker(lesson, Box::new(refit.run())),
         })
     }
 }
 
 impl Engine {
-    /// The next fit that is due. Install its result before asking for another.
-    pub fn due_job(&mut self) -> Option<Job> {
-        if self.fitting.fits_topics() && self.topics.is_due(self.clock, &self.settings.lda) {
-            return Some(self.topics_job());
-        }
+    /// A fit of the topics, if one is due. Gathering its corpus takes a while, so this only reads the engine.
+    /// Install its result before asking for another.
+    pub fn due_topics(&self) -> Option<Job> {
+        (self.fitting.fits_topics() && self.topics.is_due(self.clock, &self.settings.lda))
+            .then(|| self.topics_job())
+    }
+
+    /// A refit of a ranker, if one is due. Install its result before asking for another.
+    pub fn due_ranker(&mut self) -> Option<Job> {
         let (lesson, refit) = self.fitting.trains_ranker().then(|| self.learning.due_refit())??;
         Some(Job(Work::Ranker(lesson, Box::new(refit))))
     }
@@ -72,10 +76,12 @@ impl Engine {
     /// Swaps in a fitted model, whole.
     pub fn install(&mut self, fitted: Fitted) {
         match fitted.0 {
-            Outcome::Topics(None) => {}
-            Outcome::Topics(Some(model)) => {
-                self.topics.model = Some(*model);
-                self.catalogue.forget_topics();
+            Outcome::Topics(basis, model) => {
+                self.topics.note_fit(basis);
+                if let Some(model) = model {
+                    self.topics.model = Some(*model);
+                    self.catalogue.forget_topics();
+                }
             }
             Outcome::Ranker(lesson, refitted) => self.learning.ranker_mut(lesson).install(*refitted),
         }
@@ -83,7 +89,7 @@ impl Engine {
 
     /// Runs every fit that is due, on the calling thread.
     pub fn fit_due(&mut self) {
-        while let Some(job) = self.due_job() {
+        while let Some(job) = self.due_topics().or_else(|| self.due_ranker()) {
             self.install(job.run());
         }
     }
@@ -108,8 +114,7 @@ impl Engine {
             !(blends_topics || methods.contains(&Method::Lda) || methods.contains(&Method::LdaCf));
     }
 
-    fn topics_job(&mut self) -> Job {
-        self.topics.note_fit(self.clock);
-        Job(Work::Topics(Box::new(TopicFit::new(self))))
+    fn topics_job(&self) -> Job {
+        Job(Work::Topics(self.topics.basis(self.clock), Box::new(TopicFit::new(self))))
     }
 }

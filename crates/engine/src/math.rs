@@ -5,13 +5,14 @@ pub(crate) const HOUR: f64 = 3600.0;
 pub(crate) const DAY: f64 = 86_400.0;
 
 /// The dot product, in eight lanes so that it compiles to vector instructions.
-pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
+#[inline]
+pub(crate) fn dot<T: Copy + Into<f32>>(a: &[f32], b: &[T]) -> f32 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
     let mut lanes = [0.0; 8];
     for (a, b) in a.iter().zip(b) {
-        lanes = std::array::from_fn(|lane| lanes[lane] + a[lane] * b[lane]);
+        lanes = std::array::from_fn(|lane| lanes[lane] + a[lane] * b[lane].into());
     }
-    lanes.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
+    lanes.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, &b)| a * b.into()).sum::<f32>()
 }
 
 /// The same direction at length one. A zero vector stays zero.
@@ -22,8 +23,19 @@ pub(crate) fn unit(mut vector: Vec<f32>) -> Vec<f32> {
 }
 
 /// Adds `factor` times `values` to `sum`.
+#[inline]
 pub(crate) fn add_scaled(sum: &mut [f32], factor: f32, values: &[f32]) {
     sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
+}
+
+/// The places of the bits that are set, the lowest first.
+#[inline]
+pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
 }
 
 /// What is left of one after `elapsed`, if it halves every `half_life`.

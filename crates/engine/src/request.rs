@@ -77,7 +77,7 @@ impl Filter {
             values(wanted).iter().any(|value| held.contains(value) && !is_secret(name, value))
         };
         any_or_none(&self.categories, &|category| article.categories.contains(category))
-            && any_or_none(&self.sources, &|source| article.source.as_ref() == Some(source))
+            && any_or_none(&self.sources, &|source| self.source_of(article) == Some(source))
             && any_or_none(&self.languages, &|range| {
                 article.language.as_ref().is_some_and(|tag| is_within(tag, range))
             })
@@ -87,6 +87,11 @@ impl Filter {
     /// Whether the request may so much as learn of an article.
     pub(crate) fn reveals(&self, article: &Article) -> bool {
         self.feeds.as_ref().is_none_or(|feeds| feeds.admits(article))
+    }
+
+    /// An article's source, as the request sees it.
+    pub(crate) fn source_of<'a>(&'a self, article: &'a Article) -> Option<&'a String> {
+        self.feeds.as_ref().map_or(article.source.as_ref(), |feeds| feeds.source_of(article))
     }
 
     /// As much of an article as the request may learn.

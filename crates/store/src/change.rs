@@ -23,6 +23,7 @@ pub(crate) enum Change {
     Choice { kind: String, key: String },
     ReaderChoice(u64),
     ReaderHistory(u64),
+    ReaderGone(u64),
     Published(String),
     Everything,
 }
@@ -45,10 +46,24 @@ pub enum Update {
     },
     /// The reader with this fingerprint has changed a choice.
     ReaderChoice(u64),
-    /// The past of the reader with this fingerprint was erased, merged or corrected.
+    /// The past of the reader with this fingerprint was corrected, or has had another merged into it.
     ReaderHistory(u64),
+    /// The reader with this fingerprint was erased, or merged into another.
+    ReaderGone(u64),
     /// A model was published under this name.
     Published(String),
     /// So much has changed that state should be built again by a replay.
     Everything,
+}
+
+impl Update {
+    /// The fingerprint of the one reader whose choices or past this changes.
+    pub fn reader(&self) -> Option<u64> {
+        match *self {
+            Self::ReaderChoice(reader) | Self::ReaderHistory(reader) | Self::ReaderGone(reader) => {
+                Some(reader)
+            }
+            _ => None,
+        }
+    }
 }

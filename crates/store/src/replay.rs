@@ -9,13 +9,17 @@ use crate::{Error, Result, Update, View};
 const STEP_SECONDS: f64 = 600.0;
 
 impl View {
-    /// Hands over every article and event, merged in time order.
+    /// Hands over the articles and events from `time` on, merged in time order.
     ///
     /// An article comes when it is published or first seen, and so before any event that names it.
-    pub fn replay<E: From<Error>>(&self, mut take: impl FnMut(Update) -> Result<(), E>) -> Result<(), E> {
-        let mut articles = self.entries().peekable();
+    pub fn replay<E: From<Error>>(
+        &self,
+        time: Timestamp,
+        mut take: impl FnMut(Update) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut articles = self.entries(time).peekable();
         let mut events =
-            self.events_since(Timestamp::MIN).map(|event| event.map(|event| (event.time, event))).peekable();
+            self.events_since(time).map(|event| event.map(|event| (event.time, event))).peekable();
         while let Some(start) = [next_time(&mut articles), next_time(&mut events)].into_iter().flatten().min()
         {
             let end = start.plus_seconds(STEP_SECONDS);

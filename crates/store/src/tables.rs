@@ -16,9 +16,6 @@ pub const NOBODY: Number = 0;
 /// A place in a scan by time: the time and number of the last row seen.
 pub type Mark = (Timestamp, Number);
 
-/// The mark that comes before every row.
-pub const START: Mark = (Timestamp::MIN, 0);
-
 /// What is known of an article's id, whether or not the article itself is stored.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ArticleRow {
@@ -96,6 +93,8 @@ pub trait Tables: Send {
     fn documents_by_number(&self, numbers: &[Number]) -> Result<Vec<Document>>;
     /// Stored articles in order of entry.
     fn documents_after(&self, mark: Mark, limit: usize) -> Result<Vec<Document>>;
+    /// The entry of the stored article that `count` others come after.
+    fn entry_before_latest(&self, count: usize) -> Result<Option<Timestamp>>;
 
     /// Adds the events that are not stored yet. Gives their count, and a range that holds only their numbers.
     fn insert_events(&self, rows: &[EventRow]) -> Result<(usize, Range<Number>)>;
@@ -111,7 +110,7 @@ pub trait Tables: Send {
     /// A reader's last events of one kind, the latest first.
     fn last_events_of(&self, reader: Number, kind: Kind, limit: usize) -> Result<Vec<Event>>;
     fn latest_event(&self) -> Result<Option<Timestamp>>;
-    fn event_count(&self) -> Result<u64>;
+    fn count_events_since(&self, time: Timestamp) -> Result<u64>;
     /// Gives one reader's events to another, but for those that the other has already. Gives their count.
     fn move_events(&self, from: Number, to: Number) -> Result<usize>;
     fn delete_events(&self, reader: Number, article: Number, kind: Kind) -> Result<usize>;

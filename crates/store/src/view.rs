@@ -3,7 +3,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::change::Change;
-use crate::tables::{ChoiceRow, Document, Mark, Number, START, Tables};
+use crate::tables::{ChoiceRow, Document, Mark, Number, Tables};
 use crate::{Error, Position, Result, Update};
 
 /// The rows fetched at a time.
@@ -79,6 +79,7 @@ impl View {
             Change::Choice { kind, key } => take(Update::Choice { kind, key }),
             Change::ReaderChoice(reader) => take(Update::ReaderChoice(reader)),
             Change::ReaderHistory(reader) => take(Update::ReaderHistory(reader)),
+            Change::ReaderGone(reader) => take(Update::ReaderGone(reader)),
             Change::Published(name) => take(Update::Published(name)),
             Change::Everything => take(Update::Everything),
         }
@@ -91,12 +92,12 @@ impl View {
 
     /// Every article, in the order that they became known.
     pub fn all_articles(&self) -> impl Iterator<Item = Result<DatedArticle>> {
-        self.entries().map(|entry| entry.map(|(_, article)| article))
+        self.entries(Timestamp::MIN).map(|entry| entry.map(|(_, article)| article))
     }
 
-    /// Every article, with the time at which a replay hands it over.
-    pub(crate) fn entries(&self) -> impl Iterator<Item = Result<(Timestamp, DatedArticle)>> {
-        paged(START, |mark| {
+    /// The articles from `time` on, with the time at which a replay hands each over.
+    pub(crate) fn entries(&self, time: Timestamp) -> impl Iterator<Item = Result<(Timestamp, DatedArticle)>> {
+        paged((time, 0), |mark| {
             let documents = self.tables.documents_after(mark, ARTICLE_PAGE)?;
             let marks = documents.iter().filter_map(|found| Some((found.row.entry?, found.row.number)));
             Ok(marks.zip(parsed(&documents)?).map(|(mark, article)| (mark, (mark.0, article))).collect())
@@ -116,9 +117,14 @@ impl View {
         self.tables.latest_event()
     }
 
-    /// The number of events. It takes time in proportion.
-    pub fn event_count(&self) -> Result<u64> {
-        self.tables.event_count()
+    /// The time from which a replay hands over at least the latest `count` articles.
+    pub fn start_of_latest_articles(&self, count: usize) -> Result<Timestamp> {
+        Ok(self.tables.entry_before_latest(count)?.unwrap_or(Timestamp::MIN))
+    }
+
+    /// The number of events from `time` on. It takes time in proportion.
+    pub fn count_events_since(&self, time: Timestamp) -> Result<u64> {
+        self.tables.count_events_since(time)
     }
 
     /// Whether any event or choice of this reader is stored.

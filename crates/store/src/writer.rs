@@ -132,8 +132,9 @@ impl Writer {
         let (Some(number), Some(article)) = (self.tables().reader_number(reader)?, found) else {
             return Ok(0);
         };
-        self.changes.push(Change::ReaderHistory(reader.fingerprint()));
-        self.tables().delete_events(number, article.row.number, kind)
+        let deleted = self.tables().delete_events(number, article.row.number, kind)?;
+        self.changes.extend((deleted > 0).then(|| Change::ReaderHistory(reader.fingerprint())));
+        Ok(deleted)
     }
 
     /// Deletes up to `limit` events from before `time`, with the readers who have nothing left. Counts the events.
@@ -169,7 +170,7 @@ impl Writer {
     }
 
     pub(crate) fn delete_reader(&mut self, id: &Id) -> Result<()> {
-        self.changes.push(Change::ReaderHistory(id.fingerprint()));
+        self.changes.push(Change::ReaderGone(id.fingerprint()));
         self.tables().reader_number(id)?.map_or(Ok(()), |reader| self.tables().delete_reader(reader))
     }
 

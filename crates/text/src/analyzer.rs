@@ -70,6 +70,7 @@ impl Analyzer {
                 .extend(form.chars().map(|c| if c == '’' { '\'' } else { c }).flat_map(char::to_lowercase));
             let language = self.declared.unwrap_or_else(|| Language::of_script(&lowercase));
             if !language.is_stop_word(&lowercase) {
+                let form = ["'s", "’s"].iter().find_map(|ending| form.strip_suffix(ending)).unwrap_or(form);
                 emit(Word { term: Term::of(&language.stem(&lowercase)), form });
             }
         }
@@ -105,6 +106,11 @@ mod tests {
         assert_eq!(terms("Banks’ lending ＡＩ", None), terms("bank lends ai", Some("en")));
         assert_eq!(terms("skolerne", Some("da")), terms("skole", Some("da")));
         assert_eq!(terms("выборах", None), terms("выборы", None));
+    }
+
+    #[test]
+    fn a_possessive_is_shown_without_its_ending() {
+        assert_eq!(forms("The Moon's ice, and China’s", None), ["Moon", "ice", "China"]);
     }
 
     #[test]

@@ -10,4 +10,10 @@ impl Term {
     pub fn of(stem: &str) -> Self {
         Self(SipHasher13::new().hash(stem.as_bytes()) as u32)
     }
+
+    /// The hash itself, whose bits are evenly spread.
+    #[inline]
+    pub fn bits(self) -> u32 {
+        self.0
+    }
 }

@@ -16,6 +16,15 @@ impl Slot {
     pub fn index(self) -> usize {
         self.0 as usize
     }
+
+    /// Its place among `slots`. A scan in blocks compiles to vector instructions, and for a few hundred
+    /// that beats keeping them sorted or hashed.
+    #[inline]
+    pub fn place_in(self, slots: &[Self]) -> Option<usize> {
+        let has_it = |block: &[Self; 16]| block.iter().fold(false, |found, &each| found | (each == self));
+        let start = 16 * slots.as_chunks().0.iter().take_while(|block| !has_it(block)).count();
+        slots[start..].iter().position(|&each| each == self).map(|place| start + place)
+    }
 }
 
 /// What the engine knows of an article. Events can name one before it arrives or after it is deleted.
@@ -45,7 +54,7 @@ pub(crate) struct Entry {
     /// The key of the first article of its story, if another source tells the same.
     pub story: Option<u64>,
     #[serde(skip)]
-    pub topics: OnceLock<Box<ArticleTopics>>,
+    pub topics: OnceLock<ArticleTopics>,
 }
 
 impl Entry {

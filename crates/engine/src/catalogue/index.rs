@@ -6,7 +6,7 @@ use newsvane_records::Timestamp;
 use newsvane_text::Term;
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Slot, SlotMap};
+use super::{Entry, Slot};
 
 /// An article is found by its heaviest terms. The others add little to any cosine.
 const INDEXED_TERMS: usize = 24;
@@ -50,17 +50,12 @@ impl Index {
     }
 
     pub fn with_term(&self, term: Term) -> impl Iterator<Item = Slot> {
-        self.by_term.get(&term).into_iter().flatten().map(|&(slot, _)| slot)
+        self.postings(term).iter().map(|&(slot, _)| slot)
     }
 
-    /// Dot products with `terms`, over the `depth` latest articles that have each term.
-    pub fn matches(&self, terms: &[(Term, f32)], depth: usize) -> SlotMap<f32> {
-        let mut sums = SlotMap::with_capacity(terms.len() * depth.min(64));
-        for (term, factor) in terms {
-            let articles = self.by_term.get(term).map(Vec::as_slice).unwrap_or_default();
-            sums.update(articles.iter().rev().take(depth).copied(), |sum, weight| *sum += factor * weight);
-        }
-        sums
+    /// The articles that have a term, with its weight in each, in order of arrival.
+    pub(super) fn postings(&self, term: Term) -> &[(Slot, f32)] {
+        self.by_term.get(&term).map(Vec::as_slice).unwrap_or_default()
     }
 
     pub(super) fn insert(&mut self, slot: Slot, entry: &Entry) {
@@ -72,6 +67,19 @@ impl Index {
         for (term, weight) in entry.vector.heaviest(INDEXED_TERMS) {
             self.by_term.entry(term).or_default().push((slot, weight));
         }
+    }
+
+    /// Removes many articles in one pass.
+    pub(super) fn retain(&mut self, is_live: &[bool]) {
+        self.by_date.retain(|(_, slot)| is_live[slot.index()]);
+        self.by_source.retain(|_, articles| {
+            articles.retain(|(_, slot)| is_live[slot.index()]);
+            !articles.is_empty()
+        });
+        self.by_term.retain(|_, articles| {
+            articles.retain(|(slot, _)| is_live[slot.index()]);
+            !articles.is_empty()
+        });
     }
 
     pub(super) fn remove(&mut self, slot: Slot, entry: &Entry) {

@@ -143,7 +143,19 @@ impl Catalogue {
 
     /// Up to `most` live articles that share heavy terms with one, itself among them, the closest first.
     pub fn alike(&self, slot: Slot, most: usize) -> Vec<(Slot, f32)> {
-        best(self.index.matches(&self[slot].vector.heaviest(16), 32).iter(), most)
+        best(self.matches(&self[slot].vector.heaviest(16), 32).iter(), most)
+    }
+
+    /// Dot products with `terms`, over the `depth` latest live articles that have each term.
+    pub fn matches(&self, terms: &[(Term, f32)], depth: usize) -> SlotMap<f32> {
+        // Looked up first and together, so that the waits for memory overlap.
+        let postings = Vec::from_iter(terms.iter().map(|&(term, _)| self.index.postings(term)));
+        let mut sums = self.slot_map(postings.iter().map(|articles| articles.len().min(depth)).sum());
+        for (articles, &(_, factor)) in postings.into_iter().zip(terms) {
+            let latest = &articles[articles.len().saturating_sub(depth)..];
+            sums.update(latest.iter().copied(), |sum, weight| *sum += factor * weight);
+        }
+        sums
     }
 
     /// The articles with a pin or a boost, which may have lapsed.

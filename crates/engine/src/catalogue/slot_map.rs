@@ -1,6 +1,7 @@
 use std::cell::RefCell;
 
-use super::Slot;
+use super::{Catalogue, Slot};
+use crate::math::ones;
 
 thread_local! {
     /// Tables of places that are all zero, kept from one request to the next.
@@ -16,19 +17,25 @@ pub(crate) struct SlotMap<T> {
     items: Vec<(Slot, T)>,
 }
 
-impl<T> SlotMap<T> {
-    pub fn with_capacity(items: usize) -> Self {
-        Self { places: SPARE.with_borrow_mut(Vec::pop).unwrap_or_default(), items: Vec::with_capacity(items) }
+impl Catalogue {
+    /// An empty map for the slots that there are now, with room for some items.
+    pub fn slot_map<T>(&self, items: usize) -> SlotMap<T> {
+        let mut places = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
+        places.resize(places.len().max(self.entries.len()), 0);
+        SlotMap { places, items: Vec::with_capacity(items) }
     }
+}
 
+impl<T> SlotMap<T> {
+    #[inline]
     pub fn get(&self, slot: Slot) -> Option<&T> {
-        let place = self.places.get(slot.index())?.checked_sub(1)?;
+        let place = self.places[slot.index()].checked_sub(1)?;
         Some(&self.items[place as usize].1)
     }
 
     #[inline]
     pub fn get_or_insert_with(&mut self, slot: Slot, value: impl FnOnce() -> T) -> &mut T {
-        let place = place_of(&mut self.places, slot);
+        let place = &mut self.places[slot.index()];
         if *place == 0 {
             self.items.push((slot, value()));
             *place = self.items.len() as u32;
@@ -36,21 +43,26 @@ impl<T> SlotMap<T> {
         &mut self.items[*place as usize - 1].1
     }
 
+    /// Calls `update` for each of `slots` that is in the map, with its place among them.
     #[inline]
-    pub fn get_mut(&mut self, slot: Slot) -> Option<&mut T> {
-        let place = self.places.get(slot.index())?.checked_sub(1)?;
-        Some(&mut self.items[place as usize].1)
-    }
-
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Slot, T)> + Clone
-    where
-        T: Copy,
-    {
-        self.items.iter().copied()
+    pub fn update_known(&mut self, slots: &[Slot], update: impl Fn(&mut T, usize)) {
+        const BLOCK: usize = 64;
+        let (places, items) = (self.places.as_slice(), self.items.as_mut_slice());
+        for (block, slots) in slots.chunks(BLOCK).enumerate() {
+            // Which are known cannot be predicted, so they are marked first, with no branch.
+            let known = slots.iter().rfold(0, |known, slot| known << 1 | u64::from(places[slot.index()] > 0));
+            for place in ones(known) {
+                update(&mut items[places[slots[place].index()] as usize - 1].1, block * BLOCK + place);
+            }
+        }
     }
 }
 
 impl<T: Copy + Default> SlotMap<T> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Slot, T)> + Clone {
+        self.items.iter().copied()
+    }
+
     /// Updates each slot's value, which starts as the default.
     #[inline]
     pub fn update<V>(
@@ -61,11 +73,13 @@ impl<T: Copy + Default> SlotMap<T> {
         // Whether a slot is new cannot be predicted, so room is made for all and no branch asks.
         let mut len = self.items.len() as u32;
         self.items.resize(self.items.len() + values.len(), (Slot(0), T::default()));
+        let (places, items) = (self.places.as_mut_slice(), self.items.as_mut_slice());
         for (slot, value) in values {
-            let place = place_of(&mut self.places, slot);
-            len += u32::from(*place == 0);
-            *place = std::hint::select_unpredictable(*place == 0, len, *place);
-            let item = &mut self.items[*place as usize - 1];
+            let known = places[slot.index()];
+            len += u32::from(known == 0);
+            let place = std::hint::select_unpredictable(known == 0, len, known);
+            places[slot.index()] = place;
+            let item = &mut items[place as usize - 1];
             item.0 = slot;
             update(&mut item.1, value);
         }
@@ -73,22 +87,10 @@ impl<T: Copy + Default> SlotMap<T> {
     }
 }
 
-#[inline]
-fn place_of(places: &mut Vec<u32>, slot: Slot) -> &mut u32 {
-    if places.len() <= slot.index() {
-        grow(places, slot);
-    }
-    &mut places[slot.index()]
-}
-
-#[cold]
-fn grow(places: &mut Vec<u32>, slot: Slot) {
-    places.resize((slot.index() + 1).next_power_of_two(), 0);
-}
-
 impl<T> Drop for SlotMap<T> {
     fn drop(&mut self) {
-        self.items.iter().for_each(|(slot, _)| self.places[slot.index()] = 0);
-        SPARE.with_borrow_mut(|spare| spare.push(std::mem::take(&mut self.places)));
+        let mut places = std::mem::take(&mut self.places);
+        self.items.iter().for_each(|(slot, _)| places[slot.index()] = 0);
+        SPARE.with_borrow_mut(|spare| spare.push(places));
     }
 }

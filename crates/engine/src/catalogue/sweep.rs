@@ -20,12 +20,14 @@ impl Catalogue {
         let mut is_freed = vec![true; self.entries.len()];
         met.chain(self.free.iter().copied()).for_each(|slot| is_freed[slot.index()] = false);
         let mut absent_kept = 0;
-        let mut has_retired = false;
+        let (mut stays_live, mut revived) = (Vec::with_capacity(self.entries.len()), Vec::new());
         for (index, is_freed) in is_freed.iter_mut().enumerate() {
             let entry = &mut self.entries[index];
             let is_recent = (entry.active, entry.key) >= cutoff;
             let is_live = entry.article.is_some() && (is_recent || self.curations.contains_key(&entry.id));
-            has_retired |= std::mem::replace(&mut entry.is_live, is_live) != is_live;
+            revived.extend((is_live && !entry.is_live).then_some(Slot(index as u32)));
+            entry.is_live &= is_live;
+            stays_live.push(entry.is_live);
             // The counts of an article that has not arrived wait for it, within the same bounds.
             let is_awaited = entry.article.is_none()
                 && now.seconds_since(entry.active) < live.days * DAY
@@ -33,9 +35,8 @@ impl Catalogue {
             absent_kept += usize::from(is_awaited);
             *is_freed &= !(std::mem::take(&mut entry.is_newly_put) || is_live || is_awaited);
         }
-        if has_retired {
-            self.reindex();
-        }
+        self.index.retain(&stays_live);
+        revived.into_iter().for_each(|slot| self.enliven(slot));
         for slot in (0..is_freed.len()).filter(|&index| is_freed[index]).map(|index| Slot(index as u32)) {
             self.vacate(slot);
             self.slots.remove(&self.entries[slot.index()].id);
@@ -44,6 +45,11 @@ impl Catalogue {
         }
         self.size_when_swept = self.slots.len();
         is_freed
+    }
+
+    /// By slot, whether an article is live or has yet to arrive.
+    pub fn prospects(&self) -> Vec<bool> {
+        self.entries.iter().map(|entry| entry.is_live || entry.article.is_none()).collect()
     }
 
     /// The least activity that a live article has, with a key to part articles of the same instant.

@@ -63,8 +63,15 @@ impl Decay {
     }
 }
 
+#[inline]
 pub(crate) fn product(a: &Scales, b: &Scales) -> Scales {
     std::array::from_fn(|scale| a[scale] * b[scale])
+}
+
+#[inline]
+pub(crate) fn weighted_sum(counts: &Scales, weights: &Scales) -> f32 {
+    let [a, b, c, d, e, f] = product(counts, weights);
+    (a + c + e) + (b + d + f)
 }
 
 /// Applies the factors from [`Decay::make_room`]. What has all but vanished goes, as subnormal numbers are slow.

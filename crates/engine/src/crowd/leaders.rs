@@ -19,7 +19,7 @@ impl Leaders {
         if self.0.get(LEADERS - 1).is_some_and(|&last| count(last) > own) {
             return;
         }
-        let mut place = self.0.iter().position(|&leader| leader == slot).unwrap_or_else(|| {
+        let mut place = slot.place_in(&self.0).unwrap_or_else(|| {
             self.0.truncate(LEADERS - 1);
             self.0.push(slot);
             self.0.len() - 1

@@ -1,7 +1,7 @@
 use newsvane_records::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::decay::{Decay, Scales, product, rescale};
+use super::decay::{Decay, Scales, product, rescale, weighted_sum};
 use crate::catalogue::Slot;
 use crate::math::{add_scaled, rank};
 use crate::readers::Read;
@@ -48,15 +48,26 @@ pub(crate) struct Outgoing<'a> {
 }
 
 impl Outgoing<'_> {
-    /// Each linked article, with its share of each channel.
+    pub fn targets(&self) -> &[Slot] {
+        &self.row.targets
+    }
+
+    /// The share of each channel that the target at `place` has.
     #[inline]
-    pub fn shares(&self) -> impl ExactSizeIterator<Item = (Slot, Scales)> {
-        let links = self.row.targets.iter().zip(&self.row.counts);
-        links.map(|(&target, counts)| (target, product(counts, &self.per_count)))
+    pub fn shares(&self, place: usize) -> Scales {
+        product(&self.row.counts[place], &self.per_count)
     }
 
     pub fn shares_of(&self, target: Slot) -> Option<Scales> {
-        self.row.place(target).map(|place| product(&self.row.counts[place], &self.per_count))
+        target.place_in(self.targets()).map(|place| self.shares(place))
+    }
+
+    /// Each target with a weighted sum of its shares.
+    #[inline]
+    pub fn weighted(&self, weights: Scales) -> impl ExactSizeIterator<Item = (Slot, f32)> {
+        let weights = product(&weights, &self.per_count);
+        let links = self.row.targets.iter().zip(&self.row.counts);
+        links.map(move |(&target, counts)| (target, weighted_sum(counts, &weights)))
     }
 }
 
@@ -103,12 +114,12 @@ impl Links {
         }
     }
 
-    pub(super) fn sweep(&mut self, is_live: impl Fn(Slot) -> bool, is_freed: &[bool]) {
+    pub(super) fn sweep(&mut self, has_prospects: &[bool], is_freed: &[bool]) {
         for (row, &is_freed_row) in self.by_slot.iter_mut().zip(is_freed) {
             if is_freed_row {
                 *row = Row::default();
             } else {
-                row.retain(|_, target| !is_freed[target.index()] && is_live(target));
+                row.retain(|_, target| !is_freed[target.index()] && has_prospects[target.index()]);
             }
         }
     }
@@ -122,17 +133,10 @@ impl Links {
 }
 
 impl Row {
-    /// A scan in blocks, which compiles to vector instructions, beats keeping a row this short sorted.
-    fn place(&self, target: Slot) -> Option<usize> {
-        let has_it = |block: &[Slot; 16]| block.iter().fold(false, |found, &each| found | (each == target));
-        let start = 16 * self.targets.as_chunks().0.iter().take_while(|block| !has_it(block)).count();
-        self.targets[start..].iter().position(|&each| each == target).map(|place| start + place)
-    }
-
     fn add(&mut self, target: Slot, channels: Scales, weights: &Scales) {
         let added = product(&channels, weights);
         add_scaled(&mut self.total, 1.0, &added);
-        if let Some(place) = self.place(target) {
+        if let Some(place) = target.place_in(&self.targets) {
             return add_scaled(&mut self.counts[place], 1.0, &added);
         }
         if self.targets.len() == MAX_LINKS {

@@ -5,7 +5,7 @@ mod leaders;
 mod links;
 mod tallies;
 
-pub(crate) use decay::{Scales, product};
+pub(crate) use decay::{Scales, product, weighted_sum};
 pub(crate) use links::{Links, Outgoing, channel};
 use newsvane_records::{Event, Kind, Timestamp};
 use serde::{Deserialize, Serialize};
@@ -76,6 +76,6 @@ impl Crowd {
     /// Forgets the articles that the catalogue has freed, and the links to those that are no longer live.
     pub fn sweep(&mut self, catalogue: &Catalogue, is_freed: &[bool]) {
         self.tallies.sweep(is_freed);
-        self.links.sweep(|slot| catalogue[slot].is_live || catalogue[slot].article.is_none(), is_freed);
+        self.links.sweep(&catalogue.prospects(), is_freed);
     }
 }

@@ -3,20 +3,15 @@
 use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
-use newsvane_text::Term;
 
 use super::Query;
+use super::kinds::Kinds;
 use super::score::Scored;
 use crate::catalogue::Slot;
 use crate::crowd::scale;
 use crate::math::DAY;
 use crate::{Cursor, ReasonCode};
 
-/// What each item already on the page costs another from the same source, in log-odds.
-const SAME_SOURCE: f32 = 0.25;
-/// The same for an interest, once it has had its due.
-const SAME_INTEREST: f32 = 0.1;
-const DUE_OF_AN_INTEREST: usize = 3;
 /// An article with fewer reads and showings than this is unexplored.
 const EXPLORED: f32 = 3.0;
 
@@ -59,39 +54,21 @@ fn fold_stories(query: &Query<'_>, scored: &Scored<'_>, order: &mut Vec<usize>) 
 
 /// Takes a page from `order`, each time the best after what its source and its interest have had.
 fn spread(query: &Query<'_>, scored: &Scored<'_>, order: &mut Vec<usize>) -> Vec<Placed> {
-    type Kind = (Option<Term>, Option<usize>);
-    let settings = &query.engine.settings;
-    let mut kinds: Vec<Option<Kind>> = vec![None; scored.slots.len()];
-    let mut kind_of = |candidate: usize| {
-        *kinds[candidate].get_or_insert_with(|| {
-            let entry = &query.catalogue[scored.slots[candidate]];
-            let interest = query
-                .taste
-                .interests()
-                .best_match(&entry.vector)
-                .filter(|best| best.cosine >= settings.mtt.t_min);
-            (entry.source, interest.map(|best| best.place))
-        })
-    };
-    let (mut page, mut taken): (Vec<Placed>, Vec<Kind>) = Default::default();
+    let (mut kinds, spread) = (Kinds::new(query, scored), query.engine.settings.blend.spread);
+    let mut page = Vec::with_capacity(query.request.count.min(order.len()));
     while page.len() < query.request.count && !order.is_empty() {
         let mut leader = (0, f32::NEG_INFINITY);
         for (place, &candidate) in order.iter().enumerate() {
             if scored.scores[candidate] <= leader.1 {
                 break;
             }
-            let (source, interest) = kind_of(candidate);
-            let of_source = taken.iter().filter(|kind| source.is_some() && kind.0 == source).count();
-            let of_interest = taken.iter().filter(|kind| interest.is_some() && kind.1 == interest).count();
-            let cost = SAME_SOURCE * of_source as f32
-                + SAME_INTEREST * (of_interest + 1).saturating_sub(DUE_OF_AN_INTEREST) as f32;
-            let score = scored.scores[candidate] - settings.blend.spread * cost;
+            let score = scored.scores[candidate] - spread * kinds.cost(candidate);
             if score > leader.1 {
                 leader = (place, score);
             }
         }
         let candidate = order.remove(leader.0);
-        taken.push(kind_of(candidate));
+        kinds.take(candidate);
         page.push(Placed { candidate, score: leader.1, rule: None });
     }
     page

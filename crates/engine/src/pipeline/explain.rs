@@ -22,6 +22,8 @@ impl Query<'_> {
             _ if self.boosts().any(|(boosted, factor)| boosted == slot && factor > 1.0) => {
                 Some(ReasonCode::Editors.into())
             }
+            // A lone candidate is its own average, so no signal adds to it.
+            Method::Blend if contributions.is_empty() => self.reason_of(Signal::Words, slot),
             Method::Blend => {
                 let helping = contributions.iter().take_while(|contribution| contribution.value > 0.0);
                 helping.into_iter().find_map(|contribution| self.reason_of(contribution.signal, slot))

@@ -1,7 +1,9 @@
 //! Which articles a request may be given.
 
+use newsvane_text::Term;
+
 use super::Query;
-use crate::catalogue::Slot;
+use crate::catalogue::{Entry, Slot};
 use crate::readers::Contact;
 
 impl Query<'_> {
@@ -38,6 +40,15 @@ impl Query<'_> {
         entry.known_to(request).is_some_and(|article| request.filter.admits(article))
             && request.filter.max_age_seconds.is_none_or(|most| request.now.seconds_since(entry.date) <= most)
             && !self.excluded.contains(&slot)
-            && !self.taste.mutes(entry)
+            && !self.taste.mutes(entry, self.source_of(entry))
+    }
+
+    fn source_of(&self, entry: &Entry) -> Option<Term> {
+        match &entry.article {
+            Some(article) if entry.came_by_feed => {
+                self.request.filter.source_of(article).map(|name| Term::of(name))
+            }
+            _ => entry.source,
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! The articles that the crowd links to a reader's last reads.
 
 use super::Query;
-use crate::catalogue::{Slot, SlotMap};
-use crate::crowd::{Outgoing, Scales, channel};
+use crate::catalogue::{Catalogue, Slot, SlotMap};
+use crate::crowd::{Outgoing, Scales, channel, weighted_sum};
 use crate::math::{add_scaled, best};
 
 /// Each step back in the reader's trail, a read counts this much.
@@ -10,6 +10,20 @@ const FADING: f32 = 0.7;
 /// Links are followed on from this many of the likeliest next reads. Where paths are few, that finds the
 /// other articles of the same page.
 const STEPPING_STONES: usize = 5;
+
+/// Sums of a link's channels, as weights.
+const NEXT: Scales = sum_of([channel::NEXT_NOW, channel::NEXT_TODAY, channel::NEXT_EVER]);
+const NEXT_TO: Scales = sum_of([channel::NEXT_TODAY, channel::NEXT_EVER, channel::PREVIOUS_EVER]);
+const TOGETHER: Scales = sum_of([channel::TOGETHER_TODAY, channel::TOGETHER_EVER]);
+
+const fn sum_of<const N: usize>(channels: [usize; N]) -> Scales {
+    let (mut weights, mut place) = ([0.0; _], 0);
+    while place < N {
+        weights[channels[place]] = 1.0;
+        place += 1;
+    }
+    weights
+}
 
 /// Thousands of articles may be linked, so each gets a score here, and only candidates get a whole [`Link`].
 pub(super) struct Linked<'a> {
@@ -45,18 +59,18 @@ impl<'a> Linked<'a> {
         let origin = |article, weight| Origin { article, links: links.from(article, &fading), weight };
         let trail = query.taste.reader.trail().take(reads).zip(0..);
         let trail = Vec::from_iter(trail.map(|(read, steps)| origin(read.article, FADING.powi(steps))));
-        let mut scores: SlotMap<[f32; 2]> = SlotMap::with_capacity(trail.len().min(1) * 2_048);
+        let mut scores: SlotMap<[f32; 2]> = query.catalogue.slot_map(trail.len().min(1) * 2_048);
         for (steps, Origin { links, weight, .. }) in trail.iter().enumerate() {
-            let of_next = f32::from(steps == 0);
-            scores.update(links.shares(), |[score, _], shares| {
-                *score += of_next * next(&shares) + 0.5 * weight * together(&shares);
-            });
+            let mut weights = if steps == 0 { NEXT } else { Scales::default() };
+            add_scaled(&mut weights, 0.5 * weight, &TOGETHER);
+            scores.update(links.weighted(weights), |[score, _], share| *score += share);
         }
         let stones = best(scores.iter().map(|(slot, [score, _])| (slot, score)), STEPPING_STONES);
         let total = stones.iter().map(|&(_, score)| score).sum::<f32>() + 0.2;
         let stones = Vec::from_iter(stones.into_iter().map(|(stone, score)| origin(stone, score / total)));
         for Origin { links, weight, .. } in &stones {
-            scores.update(links.shares(), |[_, beyond], shares| *beyond += weight * next_to(&shares));
+            let weights = NEXT_TO.map(|each| each * weight);
+            scores.update(links.weighted(weights), |[_, beyond], share| *beyond += share);
         }
         Self { trail, stones, scores }
     }
@@ -72,23 +86,28 @@ impl<'a> Linked<'a> {
     }
 
     /// The links to each of some articles.
-    pub fn to(&self, slots: &[Slot]) -> SlotMap<Link> {
-        let mut links = SlotMap::with_capacity(slots.len());
-        slots.iter().for_each(|&slot| _ = links.get_or_insert_with(slot, Link::default));
+    pub fn to(&self, slots: &[Slot], catalogue: &Catalogue) -> SlotMap<Link> {
+        let mut found = catalogue.slot_map(slots.len());
+        slots.iter().for_each(|&slot| _ = found.get_or_insert_with(slot, Link::default));
         let per_read = 1.0 / self.trail.len() as f32;
-        for (steps, origin) in self.trail.iter().enumerate() {
-            origin.add_to(&mut links, |link, shares| {
-                let sums = if steps == 0 { &mut link.from_last } else { &mut link.from_earlier };
-                add_scaled(sums, origin.weight, shares);
+        for (steps, Origin { links, weight, .. }) in self.trail.iter().enumerate() {
+            found.update_known(links.targets(), |link, place| {
+                let shares = links.shares(place);
+                add_scaled(
+                    if steps == 0 { &mut link.from_last } else { &mut link.from_earlier },
+                    *weight,
+                    &shares,
+                );
                 link.from_all += per_read * shares[channel::TOGETHER_EVER];
             });
         }
-        for stone in &self.stones {
-            stone.add_to(&mut links, |link, shares| {
-                add_scaled(&mut link.two_steps, stone.weight, &[next_to(shares), together(shares)]);
+        for Origin { links, weight, .. } in &self.stones {
+            found.update_known(links.targets(), |link, place| {
+                let sums = [NEXT_TO, TOGETHER].map(|channels| weighted_sum(&links.shares(place), &channels));
+                add_scaled(&mut link.two_steps, *weight, &sums);
             });
         }
-        links
+        found
     }
 
     /// All that has been counted from the last read.
@@ -99,7 +118,7 @@ impl<'a> Linked<'a> {
     /// The last read, if an article owes most of its score to being read next after that.
     pub fn followed_on_from(&self, slot: Slot) -> Option<Slot> {
         let last = self.trail.first()?;
-        (next(&last.links.shares_of(slot)?) > 0.5 * self.score(slot)).then_some(last.article)
+        (weighted_sum(&last.links.shares_of(slot)?, &NEXT) > 0.5 * self.score(slot)).then_some(last.article)
     }
 
     /// The read of the trail that links to an article most strongly.
@@ -109,26 +128,4 @@ impl<'a> Linked<'a> {
         });
         strengths.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(anchor, _)| anchor)
     }
-}
-
-impl Origin<'_> {
-    fn add_to(&self, links: &mut SlotMap<Link>, add: impl Fn(&mut Link, &Scales)) {
-        for (target, shares) in self.links.shares() {
-            if let Some(link) = links.get_mut(target) {
-                add(link, &shares);
-            }
-        }
-    }
-}
-
-fn next(shares: &Scales) -> f32 {
-    shares[channel::NEXT_NOW] + shares[channel::NEXT_TODAY] + shares[channel::NEXT_EVER]
-}
-
-fn next_to(shares: &Scales) -> f32 {
-    shares[channel::NEXT_TODAY] + shares[channel::NEXT_EVER] + shares[channel::PREVIOUS_EVER]
-}
-
-fn together(shares: &Scales) -> f32 {
-    shares[channel::TOGETHER_TODAY] + shares[channel::TOGETHER_EVER]
 }

@@ -5,6 +5,7 @@ mod cursor;
 mod explain;
 pub(crate) mod features;
 mod filter;
+mod kinds;
 mod linked;
 mod query;
 mod score;

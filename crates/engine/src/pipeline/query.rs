@@ -106,7 +106,7 @@ impl<'a> Query<'a> {
             // Looked up first and together, so that the waits for memory overlap.
             let readers =
                 neighbours.iter().filter_map(|&(key, cosine)| Some((self.engine.readers.get(key)?, cosine)));
-            let mut votes = SlotMap::with_capacity(TRAIL * neighbours.len());
+            let mut votes = self.catalogue.slot_map(TRAIL * neighbours.len());
             for (neighbour, cosine) in Vec::from_iter(readers) {
                 let vote = |votes: &mut f32, ()| *votes += cosine;
                 // `blend` has other ways to old articles, and a list should cost the same whoever the neighbours are.

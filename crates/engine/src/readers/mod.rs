@@ -22,7 +22,7 @@ pub(crate) struct Readers {
     contacts: usize,
     revisions: u64,
     /// Once anyone has been dropped, a reader who seems new may not be.
-    has_gaps: bool,
+    pub has_gaps: bool,
 }
 
 impl Readers {
@@ -61,7 +61,8 @@ impl Readers {
     /// Puts a reader's whole history in the place of whatever was held.
     pub fn replace(&mut self, key: ReaderKey, mut reader: Reader) {
         self.remove(key);
-        if !reader.contacts().is_empty() {
+        // Among gaps, even a reader with no events is kept, or each of their lists would look for some.
+        if self.has_gaps || !reader.contacts().is_empty() {
             self.revisions += 1;
             reader.revision = self.revisions;
             self.contacts += reader.contacts().len();
@@ -71,7 +72,10 @@ impl Readers {
 
     pub fn forget(&mut self, key: ReaderKey) {
         self.remove(key);
-        self.has_gaps = true;
+    }
+
+    pub fn outdate(&mut self, key: ReaderKey) {
+        self.by_key.entry(key).or_default().is_partial = true;
     }
 
     pub fn is_crowded(&self, settings: &Settings) -> bool {

@@ -27,14 +27,16 @@ impl Choices {
         }
     }
 
-    /// Whether an article is from a muted source, or has a quarter of a muted subject's words or is close to it.
-    pub fn mutes(&self, entry: &Entry) -> bool {
+    /// Whether an article is from a muted source, or is close to a muted subject, or has a quarter of its words:
+    /// at least two of a phrase, as one of them alone can mean something else.
+    #[inline]
+    pub fn mutes(&self, entry: &Entry, source: Option<Term>) -> bool {
         let is_about = |(subject, _): &(Vector, Timestamp)| {
             let shared = subject.iter().filter(|&&(term, _)| entry.mentions(term)).count();
-            shared >= subject.len().div_ceil(4).max(1) || subject.cosine(&entry.vector) >= MUTED_COSINE
+            shared >= subject.len().div_ceil(4).max(subject.len().clamp(1, 2))
+                || subject.cosine(&entry.vector) >= MUTED_COSINE
         };
-        entry.source.is_some_and(|source| self.muted_sources.contains(&source))
-            || self.muted.iter().any(is_about)
+        source.is_some_and(|source| self.muted_sources.contains(&source)) || self.muted.iter().any(is_about)
     }
 
     /// Whether feedback at `time` would have gone to an interest that the reader has muted, or deleted since.

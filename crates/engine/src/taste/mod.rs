@@ -8,6 +8,7 @@ mod habits;
 mod mtt;
 mod personal;
 mod rocchio;
+mod sieve;
 mod vector_set;
 mod words;
 
@@ -21,6 +22,7 @@ use feedback::{Feedback, Verdict};
 pub(crate) use habits::{Habits, Leanings};
 pub(crate) use mtt::Interests;
 use newsvane_records::{Event, Id, Kind, Preferences, Timestamp};
+use newsvane_text::Term;
 use personal::Personal;
 pub(crate) use vector_set::VectorSet;
 pub(crate) use words::profile;
@@ -94,8 +96,8 @@ impl<'a> Taste<'a> {
         Self { engine, key, reader, derived }
     }
 
-    pub fn mutes(&self, entry: &Entry) -> bool {
-        self.derived.choices.mutes(entry)
+    pub fn mutes(&self, entry: &Entry, source: Option<Term>) -> bool {
+        self.derived.choices.mutes(entry, source)
     }
 
     /// The latest article that counts toward the reader's interests.

@@ -26,6 +26,7 @@ pub(crate) struct Interest {
     pub last_read: Timestamp,
     /// Effect times decay, as of the reader's latest read. Later, every interest has lost the same share.
     pub strength: f32,
+    decay: f32,
 }
 
 /// The interest that scores an article highest.
@@ -46,8 +47,8 @@ impl Interest {
 
 impl Interests {
     /// Follows a reader's feedback, oldest first.
-    pub fn track<'a>(feedback: impl Iterator<Item = Feedback<'a>>, settings: &Mtt) -> Self {
-        let mut interests = Self::new(settings);
+    pub fn track<'a>(feedback: impl Iterator<Item = Feedback<'a>> + Clone, settings: &Mtt) -> Self {
+        let mut interests = Self::new(feedback.clone(), settings);
         for each in feedback {
             interests.learn(each, settings);
         }
@@ -57,8 +58,9 @@ impl Interests {
     /// What each tracked interest is about, by place: the sum of its reads alone.
     ///
     /// Skips wear away the words that an interest's articles share, which are the ones that name it.
-    pub fn subjects<'a>(feedback: impl Iterator<Item = Feedback<'a>>, settings: &Mtt) -> VectorSet {
-        let (mut interests, mut subjects) = (Self::new(settings), VectorSet::new(settings.max_interests + 1));
+    pub fn subjects<'a>(feedback: impl Iterator<Item = Feedback<'a>> + Clone, settings: &Mtt) -> VectorSet {
+        let mut interests = Self::new(feedback.clone(), settings);
+        let mut subjects = VectorSet::new(settings.max_interests + 1, feedback.clone());
         for each in feedback {
             let Some(place) = interests.learn(each, settings) else { continue };
             if interests.records[place].is_none_or(|interest| interest.reads == 1) {
@@ -84,8 +86,12 @@ impl Interests {
         halved(now.seconds_since(self.last_read()), self.half_life).max(1e-20) as f32
     }
 
-    fn new(settings: &Mtt) -> Self {
-        Self { vectors: VectorSet::default(), records: Vec::new(), half_life: settings.half_life_days * DAY }
+    fn new<'a>(feedback: impl Iterator<Item = Feedback<'a>>, settings: &Mtt) -> Self {
+        Self {
+            vectors: VectorSet::new(0, feedback),
+            records: Vec::new(),
+            half_life: settings.half_life_days * DAY,
+        }
     }
 
     /// Returns the place of the interest that a read went to.
@@ -100,16 +106,17 @@ impl Interests {
         {
             interest.recommended += 1;
             interest.picked += u32::from(verdict.is_for());
+            interest.strength = interest.effect() * interest.decay;
         }
         let closest = self.iter().map(|(place, _)| place).max_by(|&a, &b| cosines[a].total_cmp(&cosines[b]));
         let closest = closest.filter(|&place| cosines[place] >= settings.t_min);
         let reinforced = verdict.is_for().then(|| closest.unwrap_or_else(|| self.vacant_place()));
         if let Some(place) = reinforced {
             self.reinforce(place, verdict.strength(), vector, time);
+            self.weigh();
         } else if let Some(place) = closest {
             self.vectors.add(place, -settings.gamma * verdict.strength(), vector);
         }
-        self.weigh();
         if self.iter().count() > settings.max_interests {
             self.drop_weakest();
         }
@@ -125,6 +132,7 @@ impl Interests {
             reads: 0,
             last_read: time,
             strength: 0.0,
+            decay: 1.0,
         });
         interest.reads += 1;
         interest.last_read = time;
@@ -133,8 +141,8 @@ impl Interests {
     fn weigh(&mut self) {
         let (now, half_life) = (self.last_read(), self.half_life);
         for interest in self.records.iter_mut().flatten() {
-            interest.strength =
-                interest.effect() * ((interest.last_read.seconds_since(now) / half_life) as f32).exp2();
+            interest.decay = ((interest.last_read.seconds_since(now) / half_life) as f32).exp2();
+            interest.strength = interest.effect() * interest.decay;
         }
     }
 
@@ -142,6 +150,7 @@ impl Interests {
         if let Some((place, _)) = self.iter().min_by(|a, b| a.1.strength.total_cmp(&b.1.strength)) {
             self.records[place] = None;
             self.vectors.clear(place);
+            self.weigh();
         }
     }
 

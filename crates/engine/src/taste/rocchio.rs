@@ -12,7 +12,7 @@ pub(crate) fn rocchio<'a>(feedback: impl Iterator<Item = Feedback<'a>> + Clone, 
             .sum()
     };
     let (per_read, per_skip) = (1.0 / total(true), -gamma / total(false));
-    let mut profile = VectorSet::new(1);
+    let mut profile = VectorSet::new(1, feedback.clone());
     for Feedback { vector, verdict, .. } in feedback {
         profile.add(0, verdict.strength() * if verdict.is_for() { per_read } else { per_skip }, vector);
     }

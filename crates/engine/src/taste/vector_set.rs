@@ -1,16 +1,19 @@
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use newsvane_text::{Term, Vector};
 use smallvec::{SmallVec, smallvec};
 
+use super::Feedback;
+use super::sieve::Sieve;
 use crate::math::best;
 
 /// One number for each vector of a set.
 pub(crate) type PerVector = SmallVec<[f32; 24]>;
 
 /// A few growing term vectors, stored by term, so that one pass over an article compares it with them all.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct VectorSet {
     by_term: HashMap<Term, SmallVec<[(u32, f32); 2]>>,
+    sieve: Sieve,
     members: Vec<Member>,
 }
 
@@ -23,9 +26,12 @@ struct Member {
 }
 
 impl VectorSet {
-    /// A set of `vectors` zero vectors.
-    pub fn new(vectors: usize) -> Self {
-        Self { by_term: HashMap::default(), members: vec![Member::default(); vectors] }
+    /// A set of `vectors` zero vectors, to which about these vectors will be added.
+    pub fn new<'a>(vectors: usize, expected: impl Iterator<Item = Feedback<'a>>) -> Self {
+        // Distinct terms grow more slowly than all terms do (Heaps' law).
+        let terms = (expected.map(|each| each.vector.len()).sum::<usize>() as f32).powf(0.9) as usize;
+        let (by_term, sieve) = (HashMap::with_capacity(terms), Sieve::new(terms));
+        Self { by_term, sieve, members: vec![Member::default(); vectors] }
     }
 
     /// Whether no vector has any term.
@@ -39,6 +45,7 @@ impl VectorSet {
             self.members.push(Member::default());
         }
         let member = &mut self.members[place];
+        member.terms.reserve(vector.len());
         for &(term, weight) in vector {
             let (weights, added) = (self.by_term.entry(term).or_default(), factor * weight);
             let before = match weights.iter_mut().find(|(owner, _)| *owner as usize == place) {
@@ -46,6 +53,7 @@ impl VectorSet {
                 None => {
                     weights.push((place as u32, added));
                     member.terms.push(term);
+                    self.sieve.insert(term);
                     0.0
                 }
             };
@@ -67,11 +75,12 @@ impl VectorSet {
     /// The cosine of a unit vector with each.
     pub fn cosines(&self, vector: &Vector) -> PerVector {
         let mut sums: PerVector = smallvec![0.0; self.members.len()];
-        for (term, weight) in vector.iter() {
-            for &(owner, held) in self.by_term.get(term).into_iter().flatten() {
-                sums[owner as usize] += weight * held;
+        let by_owner = sums.as_mut_slice();
+        self.sieve.sift(vector, |term, weight| {
+            for &(owner, held) in self.by_term.get(&term).into_iter().flatten() {
+                by_owner[owner as usize] += weight * held;
             }
-        }
+        });
         sums.iter_mut().zip(&self.members).for_each(|(sum, member)| *sum *= member.scale);
         sums
     }

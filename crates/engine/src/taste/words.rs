@@ -13,8 +13,10 @@ const FADING: f32 = 0.7;
 const RECENT: usize = 10;
 
 /// A reader's words at three distances in time, and those of what they passed over.
-pub(crate) fn word_profiles<'a>(feedback: impl DoubleEndedIterator<Item = Feedback<'a>>) -> VectorSet {
-    let mut profiles = VectorSet::new(4);
+pub(crate) fn word_profiles<'a>(
+    feedback: impl DoubleEndedIterator<Item = Feedback<'a>> + Clone,
+) -> VectorSet {
+    let mut profiles = VectorSet::new(4, feedback.clone());
     let mut later_reads = 0;
     for Feedback { vector, verdict, .. } in feedback.rev() {
         if !verdict.is_for() {

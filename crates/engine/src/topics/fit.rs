@@ -115,19 +115,28 @@ impl TopicFit {
 
 /// As many reads as could fit in a corpus, latest first, without those of crawlers.
 fn latest_reads(engine: &Engine) -> Vec<Read> {
-    let people =
-        engine.readers.iter().filter(|(_, reader)| engine.crowd.weight_of(reader, reader.last_active) > 0.1);
-    let mut reads: Vec<Read> = people
-        .flat_map(|(key, reader)| {
-            let read = reader.contacts().iter().filter(|contact| contact.is_read);
-            read.map(move |contact| Read { time: contact.time, reader: key, article: contact.article })
-        })
-        .collect();
     let most = engine.settings.lda.max_tokens;
-    if reads.len() > most {
-        reads.select_nth_unstable_by_key(most, |&read| Reverse(read));
+    let (mut reads, mut horizon): (Vec<Read>, _) = (Vec::new(), Timestamp::MIN);
+    let cut = |reads: &mut Vec<Read>| {
+        let dropped = (reads.len() > most)
+            .then(|| reads.select_nth_unstable_by_key(most, |&read| Reverse(read)).1.time);
         reads.truncate(most);
+        dropped.unwrap_or(Timestamp::MIN)
+    };
+    for (key, reader) in engine.readers.iter() {
+        if reader.last_active >= horizon && engine.crowd.weight_of(reader, reader.last_active) > 0.1 {
+            let read = reader.contacts().iter().filter(|contact| contact.is_read && contact.time >= horizon);
+            reads.extend(read.map(|contact| Read {
+                time: contact.time,
+                reader: key,
+                article: contact.article,
+            }));
+        }
+        if reads.len() / 2 > most {
+            horizon = cut(&mut reads);
+        }
     }
+    cut(&mut reads);
     reads.sort_unstable_by_key(|&read| Reverse(read));
     reads
 }

@@ -25,14 +25,25 @@ pub(crate) struct Topics {
     fresh: usize,
 }
 
+/// When a fit began, and the changes that it took in.
+#[derive(Clone, Copy)]
+pub(crate) struct Basis {
+    time: Timestamp,
+    fresh: usize,
+}
+
 impl Topics {
     pub fn note_changes(&mut self, changes: usize) {
         self.fresh += changes;
     }
 
-    pub fn note_fit(&mut self, now: Timestamp) {
-        self.fitted += std::mem::take(&mut self.fresh);
-        self.fitted_at = now;
+    pub fn basis(&self, now: Timestamp) -> Basis {
+        Basis { time: now, fresh: self.fresh }
+    }
+
+    pub fn note_fit(&mut self, Basis { time, fresh }: Basis) {
+        (self.fitted, self.fresh) = (self.fitted + fresh, self.fresh.saturating_sub(fresh));
+        self.fitted_at = time;
     }
 
     pub fn is_due(&self, now: Timestamp, settings: &Lda) -> bool {

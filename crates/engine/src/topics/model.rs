@@ -51,7 +51,7 @@ impl TopicModel {
             let known = |term| Some((*self.lexicon.numbers.get(&term)?, 1.0));
             let tokens: Box<[_]> = self.lexicon.terms_of(entry).into_iter().filter_map(known).collect();
             let mix = if tokens.is_empty() { Vec::new() } else { unit(self.lda.fold_in(&tokens)) };
-            Box::new(ArticleTopics { tokens, mix: mix.into() })
+            ArticleTopics { tokens, mix: mix.into() }
         })
     }
 

@@ -5,56 +5,66 @@ use crate::readers::ReaderKey;
 
 /// A reader is filed under this many of their strongest topics, and looked up by as many.
 const FILED_UNDER: usize = 2;
+/// A share of one, as it is stored.
+const WHOLE: f32 = u16::MAX as f32;
 
 /// Finds readers with like interests at a cost that does not grow with their number.
 ///
 /// Two unit vectors with a high cosine are strong in the same topics, and about equally so. Each topic
 /// therefore lists its readers by strength, and a search looks only around its own strength.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Neighbours {
-    keys: Vec<Option<ReaderKey>>,
-    interests: Vec<f32>,
-    by_topic: Vec<Vec<(f32, u32)>>,
+pub(crate) struct Neighbours(Vec<File>);
+
+/// The readers who are strong in one topic, the weakest first.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct File {
+    strengths: Vec<f32>,
+    keys: Vec<ReaderKey>,
+    /// Each reader's whole interest, in the same order, so that a search reads one stretch of memory.
+    interests: Vec<u16>,
 }
 
 impl Neighbours {
     pub fn new(topics: usize, readers: impl Iterator<Item = (ReaderKey, Vec<f32>)>) -> Self {
-        let mut index = Self { by_topic: vec![Vec::new(); topics], ..Self::default() };
-        for (member, (key, interest)) in readers.enumerate() {
-            for (topic, strength) in strongest(&interest) {
-                index.by_topic[topic].push((strength, member as u32));
-            }
-            index.keys.push(Some(key));
-            index.interests.extend(interest);
+        let readers = Vec::from_iter(readers);
+        let mut places = Vec::from_iter(readers.iter().flat_map(|(key, interest)| {
+            strongest(interest).into_iter().map(move |(topic, strength)| (topic, strength, *key, interest))
+        }));
+        places.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let mut files = vec![File::default(); topics];
+        for (topic, strength, key, interest) in places {
+            files[topic].strengths.push(strength);
+            files[topic].keys.push(key);
+            files[topic].interests.extend(interest.iter().map(|share| (share * WHOLE).round() as u16));
         }
-        index.by_topic.iter_mut().for_each(|members| members.sort_by(|a, b| a.0.total_cmp(&b.0)));
-        index
+        Self(files)
     }
 
     /// Up to `count` readers other than `own`, with their cosines, the closest first.
     pub fn nearest(&self, interest: &[f32], own: Option<ReaderKey>, count: usize) -> Vec<(ReaderKey, f32)> {
         let reach = 2 * count.max(8);
-        let mut members = Vec::with_capacity(2 * reach * FILED_UNDER);
-        for (topic, strength) in strongest(interest) {
-            let filed = &self.by_topic[topic];
-            let middle = filed.partition_point(|member| member.0 < strength);
-            let start = middle.saturating_sub(reach).min(filed.len().saturating_sub(2 * reach));
-            members.extend(filed[start..].iter().take(2 * reach).map(|member| member.1 as usize));
-        }
-        members.sort_unstable();
-        members.dedup();
-        let cosine =
-            |member: usize| dot(interest, &self.interests[member * interest.len()..][..interest.len()]);
-        let others = members
-            .into_iter()
-            .filter_map(|member| Some((self.keys[member].filter(|&key| Some(key) != own)?, cosine(member))));
-        best(others, count)
+        let around = |(topic, strength): (usize, f32)| {
+            let File { strengths, keys, interests } = &self.0[topic];
+            let middle = strengths.partition_point(|&other| other < strength);
+            let start = middle.saturating_sub(reach).min(keys.len().saturating_sub(2 * reach));
+            let members = keys.iter().zip(interests.chunks_exact(interest.len())).skip(start).take(2 * reach);
+            members.map(|(&key, theirs)| (key, dot(interest, theirs) / WHOLE))
+        };
+        let others = strongest(interest).into_iter().flat_map(around).filter(|&(key, _)| Some(key) != own);
+        let mut nearest = best(others, count.saturating_mul(FILED_UNDER));
+        nearest.dedup_by_key(|&mut (key, _)| key);
+        nearest.truncate(count);
+        nearest
     }
 
     pub fn forget(&mut self, key: ReaderKey) {
-        if let Some(member) = self.keys.iter().position(|&member| member == Some(key)) {
-            self.keys[member] = None;
-            self.interests[member * self.by_topic.len()..][..self.by_topic.len()].fill(0.0);
+        let topics = self.0.len();
+        for file in &mut self.0 {
+            if let Some(place) = file.keys.iter().position(|&member| member == key) {
+                file.strengths.remove(place);
+                file.keys.remove(place);
+                file.interests.drain(place * topics..(place + 1) * topics);
+            }
         }
     }
 }

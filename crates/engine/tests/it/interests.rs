@@ -105,6 +105,19 @@ fn a_deleted_interest_can_be_learnt_again() {
 }
 
 #[test]
+fn one_word_of_a_muted_phrase_in_passing_does_not_mute() {
+    let mut site = Site::new();
+    let filler = String::from_iter(('a'..='z').map(|letter| format!(" rate{letter}x rate{letter}y")));
+    site.put([
+        article("final", &format!("world cup{filler}"), 0),
+        article("bank", &format!("world{filler}"), 0),
+    ]);
+    let mut request = site.request("me", Method::Newest);
+    request.preferences.muted = keywords(&["world cup"], 10);
+    assert_eq!(ids(&site.engine.recommend(&request)), ["bank"]);
+}
+
+#[test]
 fn a_muted_source_is_not_offered() {
     let mut site = Site::new();
     site.put(

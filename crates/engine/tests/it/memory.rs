@@ -46,10 +46,31 @@ fn a_reader_who_is_dropped_and_loaded_again_is_the_same() {
     let before = Method::ALL.map(|method| site.list("me", method));
     assert!(!site.engine.lacks_reader(&id("me")));
 
+    site.engine.skip_the_past();
     site.engine.forget_reader(id("me").fingerprint());
     assert!(site.engine.lacks_reader(&id("me")));
     site.engine.restore_reader(&id("me"), &events);
     assert_eq!(Method::ALL.map(|method| site.list("me", method)), before);
+}
+
+#[test]
+fn a_reader_whose_past_was_corrected_lacks_but_still_counts_once() {
+    let mut site = Site::new().busy();
+    site.read("me", "oil-0");
+    let before = site.list("anyone", Method::Trending);
+    site.engine.outdate_reader(id("me").fingerprint());
+    site.read("me", "oil-0");
+    assert_eq!(site.list("anyone", Method::Trending), before);
+    assert_eq!(["me", "stranger"].map(|reader| site.engine.lacks_reader(&id(reader))), [true, false]);
+}
+
+#[test]
+fn a_reader_with_no_events_is_looked_for_only_once() {
+    let mut site = Site::new();
+    site.engine.skip_the_past();
+    assert!(site.engine.lacks_reader(&id("new")));
+    site.engine.restore_reader(&id("new"), &[]);
+    assert!(!site.engine.lacks_reader(&id("new")));
 }
 
 #[test]

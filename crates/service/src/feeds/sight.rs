@@ -54,10 +54,9 @@ impl SightCache {
     /// Drops whatever an update has outdated.
     pub fn take(&self, update: &Update) {
         match update {
-            Update::ReaderChoice(reader) | Update::ReaderHistory(reader) => drop(self.readers.remove(reader)),
             Update::Choice { kind, .. } if kind == kinds::SITE_FEEDS => *self.site.write() = None,
             Update::Everything => self.clear(),
-            _ => {}
+            _ => drop(update.reader().map(|reader| self.readers.remove(&reader))),
         }
     }
 

@@ -43,10 +43,9 @@ impl Revisions {
                     .map(Id::fingerprint)
                     .for_each(of_reader);
             }
-            Update::ReaderChoice(reader) | Update::ReaderHistory(reader) => of_reader(*reader),
             Update::Published(_) => {}
             Update::Choice { kind, .. } if kind != kinds::SITE_FEEDS => {}
-            _ => self.note_everyone(),
+            _ => update.reader().map_or_else(|| self.note_everyone(), of_reader),
         }
     }
 

@@ -1,3 +1,5 @@
+use std::time::{Duration, Instant};
+
 use foldhash::HashSet;
 use newsvane_engine::{Analyzed, Engine};
 use newsvane_records::{DatedArticle, Event, Id, Kind, Timestamp};
@@ -8,8 +10,9 @@ use serde::{Deserialize, Serialize};
 use crate::insight::Tally;
 use crate::{Clock, Result, kinds};
 
-/// Waiting questions get their turn after about this many events.
-const EVENTS_A_TURN: usize = 100;
+/// Waiting questions get their turn after about this long, which is looked at every few events.
+const TURN: Duration = Duration::from_micros(200);
+const EVENTS_A_PART: usize = 8;
 
 /// An engine, and what is known of the records that it has been given.
 pub struct Memory {
@@ -32,6 +35,13 @@ pub struct Facts {
     pub live_articles: usize,
     pub articles: usize,
     pub readers: usize,
+}
+
+impl Facts {
+    /// For an engine that begins after this many events.
+    pub fn after(events: u64) -> Self {
+        Self { events, ..Self::default() }
+    }
 }
 
 impl Memory {
@@ -77,7 +87,8 @@ impl Memory {
             Update::Events(events) => self.apply(view, events, in_step)?,
             Update::Choice { kind, key } if kind == kinds::CURATION => self.curate(view, &key)?,
             Update::Choice { .. } | Update::ReaderChoice(_) | Update::Published(_) => {}
-            Update::ReaderHistory(reader) => self.change(|engine| engine.forget_reader(reader)),
+            Update::ReaderHistory(reader) => self.change(|engine| engine.outdate_reader(reader)),
+            Update::ReaderGone(reader) => self.change(|engine| engine.forget_reader(reader)),
             Update::Everything => self.note(|facts| facts.wants_replay = true),
         }
         Ok(())
@@ -93,16 +104,22 @@ impl Memory {
             facts.events += events.len() as u64;
             facts.orphan_events += orphan_events as u64;
         });
-        // The engine learns from a list's showings together, so a turn does not end among them.
+        // The engine learns from a list's showings together, so a part does not end among them.
         let mut taken = 0;
-        let turns = events.chunk_by(|event, next| {
+        let parts = events.chunk_by(|event, next| {
             taken += 1;
-            let goes_on = taken < EVENTS_A_TURN || (event.kind == Kind::Shown && event.reader == next.reader);
+            let goes_on = taken < EVENTS_A_PART || (event.kind == Kind::Shown && event.reader == next.reader);
             taken *= usize::from(goes_on);
             goes_on
         });
-        for turn in turns {
-            self.change(|engine| if in_step { engine.apply_in_step(turn) } else { engine.apply(turn) });
+        let mut parts = parts.peekable();
+        while parts.peek().is_some() {
+            self.change(|engine| {
+                let began = Instant::now();
+                while let Some(part) = parts.next_if(|_| began.elapsed() < TURN) {
+                    if in_step { engine.apply_in_step(part) } else { engine.apply(part) }
+                }
+            });
         }
         Ok(())
     }
@@ -115,7 +132,11 @@ impl Memory {
     }
 
     /// Loads those of these articles that the engine lacks, and gives the ids that the store lacks too.
-    fn restore_articles<'a>(&self, view: &View, ids: impl Iterator<Item = &'a Id>) -> Result<HashSet<Id>> {
+    pub(super) fn restore_articles<'a>(
+        &self,
+        view: &View,
+        ids: impl Iterator<Item = &'a Id>,
+    ) -> Result<HashSet<Id>> {
         let (lacking, _) = self.split_by_lack(ids);
         let found = view.articles(&lacking)?;
         let mut unknown: HashSet<Id> = lacking.into_iter().cloned().collect();

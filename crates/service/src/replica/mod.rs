@@ -120,15 +120,12 @@ impl Replica {
     fn follow(&self, memory: &Memory, view: &View, position: &mut Position) -> Result<()> {
         view.follow(position, |update| {
             match &update {
-                Update::ReaderChoice(reader) | Update::ReaderHistory(reader) => {
-                    drop(self.preferences.remove(reader))
-                }
                 Update::Published(name) => self.note_published(name),
                 Update::Everything => {
                     self.choosers.load(view)?;
                     self.preferences.clear();
                 }
-                _ => {}
+                _ => drop(update.reader().map(|reader| self.preferences.remove(&reader))),
             }
             self.choosers.note(&update);
             self.sight.take(&update);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-use newsvane_engine::{Engine, Model};
+use newsvane_engine::{Engine, Job, Model};
 use newsvane_store::Store;
 use parking_lot::Mutex;
 
@@ -66,7 +66,7 @@ impl Replica {
             tracing::info!(engine = self.name, "this node fits the models");
         }
         self.modelling.announced.lock().clear();
-        if let Some(job) = self.change_engine(Engine::due_job) {
+        if let Some(job) = self.due_job() {
             let (model, began) = (job.model(), Instant::now());
             let fitted = job.run();
             self.change_engine(|engine| engine.install(fitted));
@@ -79,6 +79,13 @@ impl Replica {
             }
         }
         Ok(turn)
+    }
+
+    fn due_job(&self) -> Option<Job> {
+        // With no writer queueing for the engine, lists go on while the corpus is gathered.
+        let _position = self.position.lock();
+        let topics = self.memory.engine.read().due_topics();
+        topics.or_else(|| self.memory.change(Engine::due_ranker))
     }
 
     fn defer(&self, store: &Store, as_before: bool) -> Result<Turn> {

@@ -4,6 +4,7 @@ mod articles;
 mod events;
 mod privacy;
 mod readers;
+mod replay;
 
 use newsvane_records::{Article, Id};
 use newsvane_service::{Caller, Clock, KeyRequest, Scope, Service, Settings, TokenRequest};
@@ -14,18 +15,31 @@ use tempfile::TempDir;
 struct Site {
     service: Service,
     admin: Caller,
-    _folder: TempDir,
+    settings: Settings,
+    folder: TempDir,
 }
 
 impl Site {
     fn new() -> Self {
-        let folder = TempDir::new().expect("a temporary folder");
+        Self::with(Settings::default())
+    }
+
+    fn with(settings: Settings) -> Self {
+        Self::start(settings, TempDir::new().expect("a temporary folder"))
+    }
+
+    /// A new service on the same store, which has no snapshot.
+    fn restarted(self) -> Self {
+        Self::start(self.settings, self.folder)
+    }
+
+    fn start(settings: Settings, folder: TempDir) -> Self {
         let store = Store::open(&Location::Folder(folder.path().into())).expect("the store opens");
-        let service = Service::new(store, Settings::default(), Clock::Log).expect("the service starts");
-        service.load(&|_, _| ()).expect("an empty store loads");
+        let service = Service::new(store, settings.clone(), Clock::Log).expect("the service starts");
+        service.load(&|_, _| ()).expect("the store loads");
         let key = service.create_key(KeyRequest { scope: Scope::Admin, name: String::new() });
         let admin = service.authenticate(&key.expect("a key is made").secret).expect("the key works");
-        Self { service, admin, _folder: folder }
+        Self { service, admin, settings, folder }
     }
 
     fn reader(&self, name: &str) -> Caller {

@@ -149,6 +149,11 @@ impl Tables for Lease {
         self.rows(sql, &[&time.millis(), &number, &(limit as i64)], rows::document)
     }
 
+    fn entry_before_latest(&self, count: usize) -> Result<Option<Timestamp>> {
+        let sql = "SELECT entry FROM articles WHERE entry IS NOT NULL ORDER BY entry DESC LIMIT 1 OFFSET $1";
+        Ok(self.rows(sql, &[&(count as i64)], rows::first)?.pop().map(Timestamp::from_millis))
+    }
+
     fn insert_events(&self, rows: &[EventRow]) -> Result<(usize, Range<Number>)> {
         // Moving the sequence is itself a write. So even a batch of duplicates waits for a synchronous
         // standby, and cannot acknowledge events that only the primary has.
@@ -223,8 +228,9 @@ impl Tables for Lease {
         Ok(latest.map(Timestamp::from_millis))
     }
 
-    fn event_count(&self) -> Result<u64> {
-        self.value(UNHURRIED, "SELECT count(*) FROM events", &[]).map(i64::unsigned_abs)
+    fn count_events_since(&self, time: Timestamp) -> Result<u64> {
+        self.value(UNHURRIED, "SELECT count(*) FROM events WHERE time >= $1", &[&time.millis()])
+            .map(i64::unsigned_abs)
     }
 
     fn move_events(&self, from: Number, to: Number) -> Result<usize> {

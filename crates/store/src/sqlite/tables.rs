@@ -116,6 +116,11 @@ impl Tables for Lease {
         self.page([same, later], mark, limit, rows::document)
     }
 
+    fn entry_before_latest(&self, count: usize) -> Result<Option<Timestamp>> {
+        let sql = "SELECT entry FROM articles WHERE entry IS NOT NULL ORDER BY entry DESC LIMIT 1 OFFSET ?";
+        Ok(self.rows(sql, [count as i64], rows::first)?.pop().map(Timestamp::from_millis))
+    }
+
     fn insert_events(&self, rows: &[EventRow]) -> Result<(usize, Range<Number>)> {
         // A counter, as SQLite would hand out the numbers of deleted events again.
         let first: Number = self.value("SELECT next_event FROM store", [])?;
@@ -173,8 +178,8 @@ impl Tables for Lease {
         Ok(self.value::<Option<i64>>("SELECT max(time) FROM events", [])?.map(Timestamp::from_millis))
     }
 
-    fn event_count(&self) -> Result<u64> {
-        self.value("SELECT count(*) FROM events", []).map(i64::unsigned_abs)
+    fn count_events_since(&self, time: Timestamp) -> Result<u64> {
+        self.value("SELECT count(*) FROM events WHERE time >= ?", [time.millis()]).map(i64::unsigned_abs)
     }
 
     fn move_events(&self, from: Number, to: Number) -> Result<usize> {

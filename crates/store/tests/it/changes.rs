@@ -36,7 +36,7 @@ fn events_after_an_erasure_are_not_taken_for_the_erased_ones(store: Fixture) {
     store.add_events(vec![read("gone", "a", 1)]).unwrap();
     store.erase_reader(&id("gone")).unwrap();
     store.add_events(vec![read("r", "a", 2)]).unwrap();
-    let erasure = Update::ReaderHistory(id("gone").fingerprint());
+    let erasure = Update::ReaderGone(id("gone").fingerprint());
     let expected = [Update::Events(vec![]), erasure, Update::Events(vec![read("r", "a", 2)])];
     assert_eq!(followed(&store, &mut Position::default()), expected);
 }
@@ -57,7 +57,7 @@ fn a_replay_merges_articles_and_events_by_time(store: Fixture) {
         updates.push(update);
         Ok::<_, Error>(())
     };
-    store.read().unwrap().replay(take).unwrap();
+    store.read().unwrap().replay(Timestamp::MIN, take).unwrap();
     let expected = [
         dated(old, 10_000),
         Update::Events(vec![read("r", "old", 10_000)]),

@@ -10,7 +10,7 @@ pub(super) const CO_READ: Group = Group {
 };
 
 fn co_read(query: &Query<'_>, columns: Columns<'_>) {
-    let links = query.linked().to(columns.slots);
+    let links = query.linked().to(columns.slots, query.catalogue);
     columns.fill(|slot| {
         let link = links.get(slot).copied().unwrap_or_default();
         let mut shares = [link.from_all; 15];

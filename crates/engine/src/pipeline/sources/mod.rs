@@ -70,7 +70,7 @@ struct Candidates<'q, 'a> {
 impl<'q, 'a> Candidates<'q, 'a> {
     fn new(query: &'q Query<'a>, wanted: usize) -> Self {
         let room = wanted.min(query.catalogue.index.len());
-        Self { query, wanted, slots: Vec::with_capacity(room), offered: SlotMap::with_capacity(2 * room) }
+        Self { query, wanted, slots: Vec::with_capacity(room), offered: query.catalogue.slot_map(2 * room) }
     }
 
     /// A percentage of the candidates wanted.

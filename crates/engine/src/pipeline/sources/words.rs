@@ -62,7 +62,7 @@ pub(super) fn for_blend(candidates: &mut Candidates<'_, '_>) {
 }
 
 fn matching(candidates: &mut Candidates<'_, '_>, terms: &[(Term, f32)], reach: Reach, count: usize) {
-    candidates.take_best(count, candidates.query.catalogue.index.matches(terms, reach.depth).iter());
+    candidates.take_best(count, candidates.query.catalogue.matches(terms, reach.depth).iter());
 }
 
 /// The best matches for the strongest `most` of a reader's interests.
@@ -73,11 +73,11 @@ fn tracked(
     reach: Reach,
     count: usize,
 ) {
-    let mut scores: SlotMap<f32> = SlotMap::with_capacity(0);
+    let mut scores: SlotMap<f32> = candidates.query.catalogue.slot_map(0);
     for (place, strength) in best(interests.iter().map(|(place, interest)| (place, interest.strength)), most)
     {
         let terms = interests.vectors.heaviest(place, reach.terms);
-        let matches = candidates.query.catalogue.index.matches(&terms, reach.depth);
+        let matches = candidates.query.catalogue.matches(&terms, reach.depth);
         scores.update(matches.iter(), |score, cosine| *score = score.max(cosine * strength));
     }
     candidates.take_best(count, scores.iter());
