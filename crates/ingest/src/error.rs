@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use newsvane_records::{InvalidId, Timestamp, UnknownKind};
+use newsvane_records::{InvalidId, UnknownKind};
 
 use crate::limits;
 
@@ -107,8 +107,6 @@ pub enum Problem {
     DamagedTime(String),
     #[error("{0:?} could be in thousands, as the file also has decimal commas: write every number as 1200.5")]
     AmbiguousPoint(String),
-    #[error("{0} is in the future: check the time's unit and zone")]
-    Future(Timestamp),
     #[error("{0:?} could have its day or its month first: add --date-order dmy or --date-order mdy")]
     AmbiguousDate(String),
     #[error("{0:?} could be a date or a Unix time: write it as 2014-03-08 12:31:00")]

@@ -22,8 +22,6 @@ pub struct Options {
     pub date_order: Option<DateOrder>,
     /// The time of events that have none.
     pub now: Timestamp,
-    /// A log's events may be no later than this. A stray time far ahead would drag a store's clock with it.
-    pub latest: Timestamp,
 }
 
 impl Default for Options {
@@ -35,7 +33,6 @@ impl Default for Options {
             encoding: None,
             date_order: None,
             now: Timestamp::now(),
-            latest: Timestamp::MAX,
         }
     }
 }

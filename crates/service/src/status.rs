@@ -13,6 +13,8 @@ pub struct Status {
     pub articles: u64,
     /// Readers in memory.
     pub readers: u64,
+    /// Readers who were not whole in memory, and were loaded from the store.
+    pub readers_loaded: u64,
     /// Events that the engine has taken in.
     pub events: u64,
     /// Those of them whose article was not stored at the time.
@@ -59,6 +61,7 @@ impl Service {
         Status {
             live_articles: facts.live_articles as u64,
             articles: facts.articles as u64,
+            readers_loaded: self.main.readers_loaded.load(Relaxed),
             readers: facts.readers as u64,
             events: facts.events,
             orphan_events: facts.orphan_events,
@@ -75,12 +78,13 @@ impl Service {
 
 impl Status {
     /// Each figure with its name and meaning.
-    pub fn readings(&self) -> [(&'static str, &'static str, Reading); 12] {
+    pub fn readings(&self) -> [(&'static str, &'static str, Reading); 13] {
         use Reading::{Level, Time, Total};
         [
             ("live_articles", "Articles that can be recommended", Level(self.live_articles)),
             ("articles_in_memory", "Articles in memory", Level(self.articles)),
             ("readers_in_memory", "Readers in memory", Level(self.readers)),
+            ("readers_loaded", "Readers loaded from the store", Total(self.readers_loaded)),
             ("events", "Events taken in", Total(self.events)),
             ("orphan_events", "Events that named an article not stored", Total(self.orphan_events)),
             ("replaying", "1 while the log is being replayed aside", Level(self.is_replaying.into())),

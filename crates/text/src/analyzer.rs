@@ -2,6 +2,7 @@ use icu_normalizer::ComposingNormalizerBorrowed;
 use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
 
 use crate::language::Language;
+use crate::stems::term_of;
 use crate::{Term, chinese};
 
 /// Longer runs of letters are addresses and encoded data, not words.
@@ -54,24 +55,28 @@ impl Analyzer {
     }
 
     fn break_words(&self, run: &str, emit: &mut impl FnMut(Word<'_>)) {
-        let mut lowercase = String::new();
-        let mut start = 0;
-        for end in self.segmenter.segment_str(run) {
-            let form = &run[start..end];
-            start = end;
-            if form.len() > MAX_WORD_BYTES
-                || form.chars().nth(1).is_none()
-                || !form.chars().any(char::is_alphabetic)
-            {
-                continue;
-            }
-            lowercase.clear();
-            lowercase
-                .extend(form.chars().map(|c| if c == '’' { '\'' } else { c }).flat_map(char::to_lowercase));
-            let language = self.declared.unwrap_or_else(|| Language::of_script(&lowercase));
-            if !language.is_stop_word(&lowercase) {
+        self.segment(run, |form| {
+            let is_word = form.len() <= MAX_WORD_BYTES
+                && form.chars().nth(1).is_some()
+                && form.chars().any(char::is_alphabetic);
+            if is_word && let Some(term) = term_of(form, self.declared) {
                 let form = ["'s", "’s"].iter().find_map(|ending| form.strip_suffix(ending)).unwrap_or(form);
-                emit(Word { term: Term::of(&language.stem(&lowercase)), form });
+                emit(Word { term, form });
+            }
+        });
+    }
+
+    /// Unicode's word boundaries. Plain letters before a space need no rules, which spares most of the work.
+    fn segment<'a>(&self, run: &'a str, mut emit: impl FnMut(&'a str)) {
+        for piece in run.split_ascii_whitespace() {
+            let letters = piece.trim_end_matches([',', '.']);
+            if letters.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+                emit(letters);
+            } else {
+                let mut start = 0;
+                self.segmenter
+                    .segment_str(piece)
+                    .for_each(|end| emit(&piece[std::mem::replace(&mut start, end)..end]));
             }
         }
     }
@@ -111,6 +116,24 @@ mod tests {
     #[test]
     fn a_possessive_is_shown_without_its_ending() {
         assert_eq!(forms("The Moon's ice, and China’s", None), ["Moon", "ice", "China"]);
+    }
+
+    #[test]
+    fn the_shortcut_finds_the_words_that_the_rules_do() {
+        let text = "Mr. O'Neil, of the U.S., paid $1,500.\r\nSee a.b, e-mail,x and naïve cafe\u{301}s... ok?\tไทย no.";
+        let (analyzer, mut quick) = (Analyzer::new(None), Vec::new());
+        analyzer.segment(text, |form| quick.push(form));
+        let bounds = Vec::from_iter(analyzer.segmenter.segment_str(text));
+        let mut plain = Vec::from_iter(bounds.windows(2).map(|bounds| &text[bounds[0]..bounds[1]]));
+        for forms in [&mut quick, &mut plain] {
+            forms.retain(|form| form.chars().any(char::is_alphabetic));
+        }
+        assert_eq!(quick, plain);
+    }
+
+    #[test]
+    fn a_word_is_remembered_for_each_language_apart() {
+        assert_eq!(["de", "en", "de"].map(|language| forms("die", Some(language)).len()), [0, 1, 0]);
     }
 
     #[test]

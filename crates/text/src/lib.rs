@@ -8,6 +8,7 @@ mod bag;
 mod chinese;
 mod language;
 mod search;
+mod stems;
 mod term;
 mod vector;
 mod vocabulary;

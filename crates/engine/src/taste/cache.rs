@@ -2,13 +2,15 @@ use std::fmt;
 use std::sync::Arc;
 
 use newsvane_records::Preferences;
-use quick_cache::Weighter;
 use quick_cache::sync::Cache;
+use quick_cache::{OptionsBuilder, Weighter};
 
 use super::Derived;
 use crate::readers::ReaderKey;
 
 const CAPACITY_BYTES: u64 = 64 << 20;
+/// Few, because a taste must fit in one, and a keen reader's takes megabytes.
+const SHARDS: usize = 2;
 
 /// What has been worked out about recent readers. It is never a list, only what lists are computed from.
 pub(crate) struct Tastes(Cache<ReaderKey, Arc<Derived>, BySize>);
@@ -51,7 +53,10 @@ impl Tastes {
 
 impl Default for Tastes {
     fn default() -> Self {
-        Self(Cache::with_weighter(4_096, CAPACITY_BYTES, BySize))
+        let mut options = OptionsBuilder::new();
+        options.shards(SHARDS).estimated_items_capacity(4_096).weight_capacity(CAPACITY_BYTES);
+        let options = options.build().expect("both capacities are given");
+        Self(Cache::with_options(options, BySize, Default::default(), Default::default()))
     }
 }
 

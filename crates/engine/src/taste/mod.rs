@@ -240,7 +240,10 @@ impl Derived {
                 catalogue_version: catalogue.version,
                 preferences: preferences.clone(),
             },
-            expected_bytes: 1_100 + 16 * history.len() + 80 * terms,
+            expected_bytes: 800
+                + 16 * history.len()
+                + VectorSet::expected_bytes(4, terms)
+                + VectorSet::expected_bytes(history.len().min(settings.mtt.max_interests), terms),
             choices,
             history,
             interests: OnceLock::new(),

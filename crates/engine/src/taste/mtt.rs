@@ -86,9 +86,10 @@ impl Interests {
         halved(now.seconds_since(self.last_read()), self.half_life).max(1e-20) as f32
     }
 
-    fn new<'a>(feedback: impl Iterator<Item = Feedback<'a>>, settings: &Mtt) -> Self {
+    fn new<'a>(feedback: impl Iterator<Item = Feedback<'a>> + Clone, settings: &Mtt) -> Self {
+        let reads = feedback.clone().filter(|each| each.verdict.is_for() && !each.vector.is_empty()).count();
         Self {
-            vectors: VectorSet::new(0, feedback),
+            vectors: VectorSet::new(reads.min(settings.max_interests + 1), feedback),
             records: Vec::new(),
             half_life: settings.half_life_days * DAY,
         }

@@ -56,10 +56,11 @@ fn a_reader_who_is_dropped_and_loaded_again_is_the_same() {
 #[test]
 fn a_reader_whose_past_was_corrected_lacks_but_still_counts_once() {
     let mut site = Site::new().busy();
-    site.read("me", "oil-0");
+    let read = [event("me", "oil-5", Kind::Read, site.now)];
+    site.engine.apply(&read);
     let before = site.list("anyone", Method::Trending);
     site.engine.outdate_reader(id("me").fingerprint());
-    site.read("me", "oil-0");
+    site.engine.apply(&read);
     assert_eq!(site.list("anyone", Method::Trending), before);
     assert_eq!(["me", "stranger"].map(|reader| site.engine.lacks_reader(&id(reader))), [true, false]);
 }

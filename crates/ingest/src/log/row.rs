@@ -57,10 +57,7 @@ impl<'a> Row<'a> {
     }
 
     fn event(&self, pass: &mut Pass) -> Result<Event, Error> {
-        let time = self.get_filled(Field::Time, |value| match value.time(&pass.calendar)? {
-            time if time > pass.options.latest => Err(Problem::Future(time)),
-            time => Ok(time),
-        })?;
+        let time = self.get_filled(Field::Time, |value| value.time(&pass.calendar))?;
         Ok(Event {
             reader: self.get_filled(Field::Reader, Value::id)?,
             article: self.require(Field::Article, Value::id)?,

@@ -99,7 +99,12 @@ struct Output {
 impl Output {
     fn create(folder: &Path, name: &str) -> Result<Self, Error> {
         let (path, draft) = (folder.join(name), folder.join(format!("{name}.partial")));
-        let file = BufWriter::new(File::create(&draft).in_file(&path)?);
+        let mut options = File::options();
+        // A log holds what people read, and perhaps keys, so it is as private as the store.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let file =
+            BufWriter::new(options.write(true).create(true).truncate(true).open(&draft).in_file(&path)?);
         Ok(Self { path, draft, file })
     }
 

@@ -1,7 +1,6 @@
 //! Files as people really save them.
 
 use newsvane_ingest::{DateOrder, Notice, Options, Zone};
-use newsvane_records::Timestamp;
 use serde_json::json;
 
 use crate::support::{articles, events, folder, read, read_file};
@@ -79,7 +78,6 @@ fn a_doubtful_file_is_refused_with_its_cause_and_cure() {
         ("r,a,1.39425E+12", "line 2, field \"time\"", "spreadsheet"),
         ("r,a,41706", "line 2, field \"time\"", "spreadsheet"),
         ("r,a,20140308", "line 2, field \"time\"", "date or a Unix time"),
-        ("r,a,2100-01-01", "line 2, field \"time\"", "in the future"),
         ("r,1.0E+8,1", "line 2, field \"article\"", "as text"),
         ("r,1.00649E8,1", "line 2, field \"article\"", "as text"),
         ("5034018.0,a,1", "line 2, field \"reader\"", "as text"),
@@ -107,7 +105,7 @@ fn a_doubtful_file_is_refused_with_its_cause_and_cure() {
         ("[{\"id\": \"a\"},\n", "line 2", "ends before"),
     ];
     let tables = rows.map(|(row, place, cure)| (format!("reader,article,time\n{row}\n"), place, cure));
-    let options = Options { latest: Timestamp::from_seconds(2_000_000_000), ..Options::default() };
+    let options = Options::default();
     for (file, place, cure) in
         tables.into_iter().chain(files.map(|(file, place, cure)| (file.into(), place, cure)))
     {

@@ -142,6 +142,7 @@ impl Replica {
             if let Some((events, articles)) = history {
                 self.memory.put_analyzed(articles.found);
                 self.memory.change(|engine| engine.restore_reader(reader, &events));
+                self.readers_loaded.fetch_add(1, SeqCst);
             }
             let chosen = (preferences != Preferences::default()).then(|| preferences.clone().into());
             self.preferences.insert(reader.fingerprint(), chosen);

@@ -13,6 +13,7 @@ mod models;
 mod replay;
 mod snapshot;
 
+use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
 
 use newsvane_engine::{Engine, Request, Settings};
@@ -48,6 +49,7 @@ pub struct Replica {
     choosers: Choosers,
     pub sight: SightCache,
     revisions: Revisions,
+    pub readers_loaded: AtomicU64,
 }
 
 impl Replica {
@@ -63,6 +65,7 @@ impl Replica {
             choosers: Choosers::new(),
             sight: SightCache::new(),
             revisions: Revisions::new(),
+            readers_loaded: AtomicU64::new(0),
         }
     }
 

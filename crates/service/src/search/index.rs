@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use newsvane_engine::feeds_of;
-use newsvane_records::{DatedArticle, Id, Timestamp};
+use newsvane_records::{Article, DatedArticle, Id, Timestamp};
 use newsvane_text::{Term, search_terms};
+use rayon::prelude::*;
 
 use super::postings::Postings;
 
@@ -30,17 +31,17 @@ struct Document {
 }
 
 impl Index {
-    pub fn put(&mut self, dated: &DatedArticle) {
+    /// Adds or replaces articles, whose texts are analysed on all cores.
+    pub fn put_all(&mut self, articles: &[DatedArticle]) {
+        let terms: Vec<_> =
+            articles.par_iter().with_min_len(8).map(|dated| terms_of(&dated.article)).collect();
+        articles.iter().zip(terms).for_each(|(dated, terms)| self.put(dated, terms));
+    }
+
+    fn put(&mut self, dated: &DatedArticle, terms: Vec<(Term, bool)>) {
         let (article, number) = (&dated.article, self.documents.len() as u32);
         self.remove(&article.id);
-        let title = article.title.as_deref().unwrap_or_default();
-        let parts = article.tags.iter().chain(&article.summary).chain(&article.body);
-        let text: String = parts.flat_map(|part| part.chars().chain(['\n'])).take(TEXT_CHARACTERS).collect();
-        let in_title = search_terms(title);
-        let in_text = search_terms(&text).into_iter().filter(|term| in_title.binary_search(term).is_err());
-        for (term, is_in_title) in
-            in_title.iter().map(|&term| (term, true)).chain(in_text.map(|term| (term, false)))
-        {
+        for (term, is_in_title) in terms {
             self.postings.entry(term).or_default().push(number, is_in_title);
         }
         let feeds = feeds_of(article).map(|address| {
@@ -105,4 +106,14 @@ impl Index {
         }
         matches
     }
+}
+
+/// An article's distinct terms, and whether each is in its title.
+fn terms_of(article: &Article) -> Vec<(Term, bool)> {
+    let parts = article.tags.iter().chain(&article.summary).chain(&article.body);
+    let text = Vec::from_iter(parts.map(String::as_str)).join("\n");
+    let end = text.char_indices().nth(TEXT_CHARACTERS).map_or(text.len(), |(end, _)| end);
+    let in_title = search_terms(article.title.as_deref().unwrap_or_default());
+    let in_text = search_terms(&text[..end]).into_iter().filter(|term| in_title.binary_search(term).is_err());
+    in_title.iter().map(|&term| (term, true)).chain(in_text.map(|term| (term, false))).collect()
 }

@@ -18,6 +18,8 @@ use self::index::Index;
 use crate::error::at_most;
 use crate::{Caller, Error, Result, Service, Shelf};
 
+/// The articles that are analysed at a time.
+const BATCH: usize = 500;
 const QUERY_BYTES: usize = 300;
 /// The results that can be paged through.
 const MOST_RESULTS: usize = 1000;
@@ -64,7 +66,7 @@ impl Service {
         if let Some((index, position)) = built {
             let followed = view.follow(position, |update| {
                 match update {
-                    Update::Articles(articles) => articles.iter().for_each(|article| index.put(article)),
+                    Update::Articles(articles) => index.put_all(&articles),
                     Update::ArticleDeleted(id) => index.remove(&id),
                     Update::Everything => is_outdated = true,
                     _ => {}
@@ -79,8 +81,10 @@ impl Service {
         match built {
             Some((index, _)) => Ok(index),
             None => {
-                let mut index = Index::default();
-                view.all_articles().try_for_each(|article| article.map(|article| index.put(&article)))?;
+                let (mut index, mut articles) = (Index::default(), view.all_articles().peekable());
+                while articles.peek().is_some() {
+                    index.put_all(&articles.by_ref().take(BATCH).collect::<Result<Vec<_>, _>>()?);
+                }
                 Ok(&built.insert((index, view.position()?)).0)
             }
         }

@@ -16,19 +16,19 @@ fn long_lived() -> Site {
     let title = |day| if day % 199 == 0 || day == 198 { "oil barrel" } else { "chess gambit" };
     let article =
         |day: i64| json!({"id": day, "title": title(day), "published": day * DAY, "source": day.to_string()});
-    site.put((0..200).map(article).collect()).unwrap();
+    site.put((0..200).map(article).collect()).expect("the articles are stored");
     let read = |reader, day: i64| NewEvent {
         time: Some(Timestamp::from_seconds(day * DAY)),
         ..NewEvent::new(Some(id(reader)), Id::from(day as u64), Kind::Read)
     };
     let reads = (1..200).map(|day| read("daily", day)).chain([read("ann", 0)]);
-    site.add_events(&site.admin, reads.collect()).unwrap();
+    site.add_events(&site.admin, reads.collect()).expect("the reads are stored");
     site
 }
 
 fn first_for_ann(site: &Site) -> Id {
     let request = ListRequest { reader: Some(id("ann")), method: Some(Method::Mtt), ..Default::default() };
-    let list = site.answer(site.recommend(&site.admin, request).unwrap()).unwrap();
+    let list = site.recommend(&site.admin, request).and_then(|asked| site.answer(asked)).expect("a list");
     list.items[0].id.clone()
 }
 

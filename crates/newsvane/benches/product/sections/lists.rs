@@ -74,7 +74,7 @@ fn readers(server: &Server, world: &World, table: &Table) {
     };
     table.time("A regular reader, right after their own read", SOME, |k| after_reading(&world.regular(k), k));
     table.time("The heavy reader, right after their own read", SOME, |k| after_reading(&heavy, k));
-    // Taking an event back drops its reader from memory.
+    // Taking an event back has its reader loaded again.
     let after_being_dropped = |reader: &str| {
         server.add_events(json!([{"reader": reader, "article": LONG_ARTICLE, "kind": "dismiss"}]));
         server.delete(&format!("/v1/readers/{reader}/events?article={LONG_ARTICLE}&kind=dismiss"));
@@ -124,8 +124,8 @@ fn options(server: &Server, world: &World, table: &Table) {
     }
 }
 
-/// The sample, if the request changed the number of readers in memory.
+/// The sample, if the request loaded a reader.
 fn if_it_loads(server: &Server, request: impl FnOnce() -> Sample) -> Option<Sample> {
-    let before = server.metric("readers_in_memory");
-    Some(request()).filter(|_| server.metric("readers_in_memory") != before)
+    let before = server.metric("readers_loaded_total");
+    Some(request()).filter(|_| server.metric("readers_loaded_total") != before)
 }
