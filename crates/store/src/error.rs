@@ -39,10 +39,11 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        match error.kind() {
+        // One of ours may have come through a stream.
+        error.downcast().unwrap_or_else(|error| match error.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::Full,
             _ => Self::Failed(error.to_string()),
-        }
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a database has to supply. These operations hold no rules, and take batches where speed matters.
 
+use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::path::Path;
 
@@ -42,6 +43,9 @@ pub struct EventRow<'a> {
 /// A choice as it is stored: kind, key and JSON.
 pub type ChoiceRow = (String, String, String);
 
+/// Writes a snapshot's bytes.
+pub type Contents<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
+
 pub trait Database: Send + Sync {
     /// Starts a transaction that sees one moment and holds up no writer.
     fn read(&self) -> Result<Box<dyn Tables>>;
@@ -58,8 +62,9 @@ pub trait Database: Send + Sync {
     /// Reads everything, to find damage.
     fn verify(&self) -> Result<()>;
     /// Replaces a snapshot whole.
-    fn put_snapshot(&self, name: &str, bytes: &[u8]) -> Result<()>;
-    fn snapshot(&self, name: &str) -> Result<Option<Vec<u8>>>;
+    fn put_snapshot(&self, name: &str, write: Contents) -> Result<()>;
+    /// A snapshot's bytes, and their number.
+    fn snapshot(&self, name: &str) -> Result<Option<(Box<dyn Read>, usize)>>;
 }
 
 pub trait Tables: Send {

@@ -100,7 +100,7 @@ impl Replica {
     fn publish(&self, store: &Store, model: Model) -> Result<()> {
         let maker = self.maker()?.as_bytes().to_vec();
         let bytes = postcard::to_extend(&self.memory.engine.read().publish(model), maker);
-        Ok(store.publish(&self.name_of(model), bytes.map_err(Error::internal)?)?)
+        Ok(store.publish(&self.name_of(model), &bytes.map_err(Error::internal)?)?)
     }
 
     pub(super) fn note_published(&self, name: &str) {

@@ -1,9 +1,10 @@
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 use std::sync::OnceLock;
+use std::time::Instant;
 
 use newsvane_engine::Engine;
-use newsvane_store::{Position, Snapshot, Store};
+use newsvane_store::{Position, Store, Unsealing};
 
 use super::{Facts, Memory, Replica};
 use crate::insight::Tally;
@@ -15,13 +16,19 @@ impl Replica {
         let read = || {
             // Even if there is no snapshot: by the time that one is saved, an upgrade may have replaced the file.
             let maker = self.maker()?;
-            let Some(Snapshot { position, state }) = store.snapshot(&self.name)? else { return Ok(None) };
-            let Some(state) = state.strip_prefix(maker.as_bytes()) else {
+            let decode = |bytes: &mut Unsealing, length| {
+                // Room for all of its text. The pages that are not used cost nothing.
+                let mut scratch = vec![0; length];
+                let (made_by, rest): ([u8; blake3::OUT_LEN], _) =
+                    postcard::from_io((bytes, scratch.as_mut_slice()))?;
+                (maker == made_by).then(|| postcard::from_io(rest).map(|(state, _)| state)).transpose()
+            };
+            let Some((state, position)) = store.snapshot(&self.name, decode)? else { return Ok(None) };
+            let Some::<(Facts, Tally, Engine)>((facts, tally, engine)) = state.map_err(Error::internal)?
+            else {
                 tracing::info!(engine = self.name, "the snapshot is of another build, settings or clock");
                 return Ok(None);
             };
-            let (facts, tally, engine): (Facts, Tally, Engine) =
-                postcard::from_bytes(state).map_err(Error::internal)?;
             tracing::info!(engine = self.name, "loaded a snapshot");
             *self.saved.lock() = Some(position);
             let memory = Memory::new(engine, facts, self.memory.clock);
@@ -36,16 +43,20 @@ impl Replica {
 
     /// Saves the state, if it has moved on. Writes wait while it is encoded, but questions do not.
     pub fn save_snapshot(&self, store: &Store) -> Result<()> {
-        let (mut saved, maker) = (self.saved.lock(), self.maker()?.as_bytes().to_vec());
+        let (mut saved, maker) = (self.saved.lock(), self.maker()?);
         let guard = self.position.lock();
         let Some(position) = guard.filter(|&position| *saved != Some(position)) else { return Ok(()) };
-        let tally = self.memory.tally.lock().clone();
-        let state = postcard::to_extend(&(self.memory.facts(), tally, &*self.memory.engine.read()), maker);
-        drop(guard);
-        let state = state.map_err(Error::internal)?;
-        let bytes = state.len();
-        store.save_snapshot(&self.name, Snapshot { position, state })?;
-        tracing::info!(engine = self.name, bytes, "saved a snapshot");
+        let began = Instant::now();
+        store.save_snapshot(&self.name, position, |out| {
+            let _position = guard;
+            let tally = self.memory.tally.lock().clone();
+            let state = (maker.as_bytes(), self.memory.facts(), tally, &*self.memory.engine.read());
+            // The encoder says only that writing failed. Flushing again tells why.
+            postcard::to_io(&state, &mut *out)
+                .map(drop)
+                .or_else(|error| out.flush().and(Err(io::Error::other(error))))
+        })?;
+        tracing::info!(engine = self.name, seconds = began.elapsed().as_secs_f64(), "saved a snapshot");
         *saved = Some(position);
         Ok(())
     }

@@ -8,6 +8,7 @@ mod connection;
 mod duties;
 mod errors;
 mod migrations;
+mod parts;
 mod pool;
 mod primary;
 mod rows;
@@ -15,16 +16,18 @@ mod tables;
 mod tls;
 mod url;
 
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
 use self::connection::{AMPLE, PROMPT};
 use self::duties::Duties;
+use self::parts::Parts;
 use self::pool::Pool;
 use self::primary::Primary;
 pub use self::url::PostgresUrl;
 use crate::store::PATIENCE;
-use crate::tables::{Database, Tables};
+use crate::tables::{Contents, Database, Tables};
 use crate::{Error, Position, Result};
 
 const WRITE_LOCK: i64 = i64::from_be_bytes(*b"newsvane");
@@ -99,7 +102,10 @@ impl Database for Postgres {
         Err(Error::Failed("check PostgreSQL with its own tool, pg_amcheck".into()))
     }
 
-    fn put_snapshot(&self, name: &str, bytes: &[u8]) -> Result<()> {
+    fn put_snapshot(&self, name: &str, write: Contents) -> Result<()> {
+        // All at once, as the maker may be holding up writes, and should not do so for the whole upload.
+        let mut bytes = Vec::new();
+        write(&mut bytes)?;
         let lock = WRITE_LOCK
             ^ i64::from_le_bytes(std::array::from_fn(|k| blake3::hash(name.as_bytes()).as_bytes()[k]));
         let lease = begin_locked(&self.readers, lock)?;
@@ -110,13 +116,10 @@ impl Database for Postgres {
         lease.commit()
     }
 
-    fn snapshot(&self, name: &str) -> Result<Option<Vec<u8>>> {
-        let (view, mut whole) = (self.view()?, Vec::new());
-        for part in 0_i32.. {
-            let sql = "SELECT bytes FROM snapshots WHERE name = $1 AND part = $2";
-            let Some(bytes) = view.rows(sql, &[&name, &part], rows::first::<Vec<u8>>)?.pop() else { break };
-            whole.extend(bytes);
-        }
-        Ok((!whole.is_empty()).then_some(whole))
+    fn snapshot(&self, name: &str) -> Result<Option<(Box<dyn Read>, usize)>> {
+        let view = self.view()?;
+        let length: Option<i64> =
+            view.value(AMPLE, "SELECT sum(length(bytes)) FROM snapshots WHERE name = $1", &[&name])?;
+        Ok(length.map(|length| (Box::new(Parts::new(view, name)) as _, length as usize)))
     }
 }

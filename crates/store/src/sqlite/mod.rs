@@ -7,7 +7,7 @@ mod rows;
 mod tables;
 
 use std::fs::{self, DirBuilder, File, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -19,7 +19,7 @@ use rusqlite::ffi::SQLITE_IOERR_SHMSIZE;
 
 use self::pool::{Pool, connect};
 use crate::store::PATIENCE;
-use crate::tables::{Database, Tables};
+use crate::tables::{Contents, Database, Tables};
 use crate::{Error, Position, Result};
 
 const FILE: &str = "newsvane.db";
@@ -130,15 +130,17 @@ impl Database for Sqlite {
         if verdict == "ok" { Ok(()) } else { Err(Error::Damaged(verdict)) }
     }
 
-    fn put_snapshot(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        replace_file(&self.snapshot_file(name), |draft| Ok(File::create(draft)?.write_all(bytes)?))
+    fn put_snapshot(&self, name: &str, write: Contents) -> Result<()> {
+        replace_file(&self.snapshot_file(name), |draft| Ok(write(&mut File::create(draft)?)?))
     }
 
-    fn snapshot(&self, name: &str) -> Result<Option<Vec<u8>>> {
-        match fs::read(self.snapshot_file(name)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            read => Ok(Some(read?)),
-        }
+    fn snapshot(&self, name: &str) -> Result<Option<(Box<dyn Read>, usize)>> {
+        let file = match File::open(self.snapshot_file(name)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            opened => opened?,
+        };
+        let length = file.metadata()?.len() as usize;
+        Ok(Some((Box::new(file), length)))
     }
 }
 

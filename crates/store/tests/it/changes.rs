@@ -1,5 +1,4 @@
 use newsvane_records::DatedArticle;
-use newsvane_store::Snapshot;
 
 use crate::*;
 
@@ -70,13 +69,13 @@ fn a_replay_merges_articles_and_events_by_time(store: Fixture) {
 
 fn a_follower_behind_the_trimmed_log_is_told_to_replay(store: Fixture) {
     let early = Snapshot { position: Position::default(), state: vec![1, 2, 3] };
-    store.save_snapshot("early", early.clone()).unwrap();
-    assert_eq!(store.second().snapshot("early"), Ok(Some(early)));
+    save_snapshot(&store, "early", early.clone());
+    assert_eq!(snapshot(&store.second(), "early"), Ok(Some(early)));
 
     store.commit(|w| (0..10_001).try_for_each(|k| w.set_choice("count", "", &k)));
     let position = store.read().unwrap().position().unwrap();
-    store.save_snapshot("late", Snapshot { position, state: vec![] }).unwrap();
-    assert_eq!(store.snapshot("early"), Ok(None));
+    save_snapshot(&store, "late", Snapshot { position, state: vec![] });
+    assert_eq!(snapshot(&store, "early"), Ok(None));
     let stop = |update| Err(Error::Failed(format!("{update:?}")));
     let first = store.read().unwrap().follow(&mut Position::default(), stop);
     assert_eq!(first, Err(Error::Failed("Everything".into())));

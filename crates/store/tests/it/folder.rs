@@ -2,8 +2,6 @@
 
 use std::fs;
 
-use newsvane_store::Snapshot;
-
 use crate::*;
 
 #[test]
@@ -52,12 +50,12 @@ fn erasure_waits_for_an_open_view_and_lets_writes_through_meanwhile() {
 #[test]
 fn a_damaged_snapshot_is_reported() {
     let store = Fixture::sqlite();
-    store.save_snapshot("s", Snapshot { position: Position::default(), state: vec![7; 100] }).unwrap();
+    save_snapshot(&store, "s", Snapshot { position: Position::default(), state: vec![7; 100] });
     let file = store.folder().join("s.snapshot");
     let whole = fs::read(&file).unwrap();
     for damaged in [&[][..], &whole[..60], &[&[8], &whole[1..]].concat()] {
         fs::write(&file, damaged).unwrap();
-        assert!(matches!(store.snapshot("s"), Err(Error::Damaged(_))));
+        assert!(matches!(snapshot(&store, "s"), Err(Error::Damaged(_))));
     }
 }
 
@@ -65,12 +63,12 @@ fn a_damaged_snapshot_is_reported() {
 fn a_backup_is_a_store_that_takes_none_of_the_originals_snapshots() {
     let (store, elsewhere) = (Fixture::sqlite(), TempDir::new().unwrap());
     store.add_events(vec![read("r", "a", 1)]).unwrap();
-    store.save_snapshot("s", Snapshot { position: Position::default(), state: vec![] }).unwrap();
+    save_snapshot(&store, "s", Snapshot { position: Position::default(), state: vec![] });
     store.back_up(elsewhere.path()).unwrap();
     assert!(matches!(store.back_up(elsewhere.path()), Err(Error::Occupied(_))));
     fs::copy(store.folder().join("s.snapshot"), elsewhere.path().join("s.snapshot")).unwrap();
     let copy = Store::open_existing(&Location::Folder(elsewhere.path().into())).unwrap();
     assert_eq!(copy.verify(), Ok(()));
     assert_eq!(all_events(&copy), [read("r", "a", 1)]);
-    assert_eq!(copy.snapshot("s"), Ok(None));
+    assert_eq!(snapshot(&copy, "s"), Ok(None));
 }

@@ -22,6 +22,7 @@ mod readers;
 mod server;
 mod tls;
 
+use std::io::{Read, Write};
 use std::ops::Deref;
 use std::path::Path;
 
@@ -122,4 +123,22 @@ fn followed(store: &Store, position: &mut Position) -> Vec<Update> {
     };
     store.read().and_then(|view| view.follow(position, take)).expect("changes can be read");
     updates
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Snapshot {
+    position: Position,
+    state: Vec<u8>,
+}
+
+fn save_snapshot(store: &Store, name: &str, Snapshot { position, state }: Snapshot) {
+    store.save_snapshot(name, position, |out| out.write_all(&state)).expect("the snapshot is saved");
+}
+
+fn snapshot(store: &Store, name: &str) -> Result<Option<Snapshot>> {
+    let found = store.snapshot(name, |bytes, length| {
+        let mut state = vec![0; length];
+        bytes.read_exact(&mut state).map(|()| state)
+    })?;
+    Ok(found.map(|(state, position)| Snapshot { position, state: state.expect("it has that many bytes") }))
 }

@@ -2,7 +2,6 @@
 
 use std::thread;
 
-use newsvane_store::Snapshot;
 use newsvane_testbed::eventually;
 
 use crate::*;
@@ -80,15 +79,15 @@ fn a_duty_has_one_holder_and_passes_on_when_that_ends(store: Fixture) {
 fn a_large_snapshot_is_replaced_whole(store: Fixture) {
     for bytes in [9 << 20, 5] {
         let state = (0..bytes).map(|k| (k % 251) as u8).collect();
-        let snapshot = Snapshot { position: Position::default(), state };
-        store.save_snapshot("s", snapshot.clone()).unwrap();
-        assert!(store.second().snapshot("s") == Ok(Some(snapshot)));
+        let saved = Snapshot { position: Position::default(), state };
+        save_snapshot(&store, "s", saved.clone());
+        assert!(snapshot(&store.second(), "s") == Ok(Some(saved)));
     }
 }
 
 fn a_published_model_is_announced_to_followers(store: Fixture) {
     assert_eq!(store.published("m"), Ok(None));
-    store.second().publish("m", vec![1, 2]).unwrap();
+    store.second().publish("m", &[1, 2]).unwrap();
     assert_eq!(followed(&store, &mut Position::default()), [Update::Published("m".into())]);
     assert_eq!(store.published("m"), Ok(Some(vec![1, 2])));
 }

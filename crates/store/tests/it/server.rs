@@ -1,6 +1,5 @@
 //! What is promised about a store on a PostgreSQL server.
 
-use newsvane_store::Snapshot;
 use newsvane_testbed::{PASSWORD, eventually, with_postgres};
 
 use crate::*;
@@ -46,8 +45,8 @@ fn a_follower_notices_that_a_failover_lost_what_it_saw() {
 
     let later = [read("r", "later", 3), read("r", "later", 4)];
     later.iter().for_each(|event| assert_eq!(store.add_events(vec![event.clone()]), Ok(1)));
-    store.save_snapshot("s", Snapshot { position, state: vec![] }).unwrap();
-    assert_eq!(store.snapshot("s"), Ok(None));
+    save_snapshot(&store, "s", Snapshot { position, state: vec![] });
+    assert_eq!(snapshot(&store, "s"), Ok(None));
     let [third, fourth] = later.map(|event| Update::Events(vec![event]));
     assert_eq!(followed(&store, &mut position), [Update::Everything, third, fourth]);
     assert_eq!(followed(&store, &mut position), []);
