@@ -128,6 +128,8 @@ table! {
         neighbours: usize = 30,
         /// Whether a candidate's score is multiplied by the summed similarity of the neighbours who read it.
         votes: bool = true,
+        /// The method `lda` chooses among this many of the newest articles.
+        max_articles: usize = 10_000,
         /// A fit uses the newest reads, up to this many tokens.
         max_tokens: usize = 400_000,
         /// The topics are refitted this often, and sooner while the data is growing fast.
@@ -178,8 +180,8 @@ impl Settings {
     pub fn unbounded(mut self) -> Self {
         let unlimited = u32::MAX as usize;
         self.live = Live { days: 1e7, min_articles: unlimited, max_articles: unlimited };
-        (self.readers.max_cached, self.readers.max_contacts, self.lda.max_tokens) =
-            (unlimited, unlimited, unlimited);
+        (self.readers.max_cached, self.readers.max_contacts) = (unlimited, unlimited);
+        (self.lda.max_tokens, self.lda.max_articles) = (unlimited, unlimited);
         self
     }
 

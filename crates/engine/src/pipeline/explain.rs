@@ -60,7 +60,7 @@ impl Query<'_> {
             Signal::Words => {
                 let like_last =
                     self.taste.last_liked().and_then(|last| self.similar(last, slot, 2.0 * SIMILAR));
-                like_last.or_else(|| self.shared_words(self.taste.words(), profile::ALL_READS, slot))
+                like_last.or_else(|| self.shared_words(self.taste.words(), profile::MANY_READS, slot))
             }
             Signal::Interests => self.tracked(self.taste.interests(), slot),
             Signal::Personal => {

@@ -34,6 +34,8 @@ use crate::{Engine, Request};
 
 /// A window that weighs less than this is not worth folding in.
 const MIN_WINDOW_WEIGHT: f32 = 0.01;
+/// A window's latest reads stand for it, up to this many.
+const READS_A_WINDOW: usize = 30;
 /// The articles that a reader's own model is told apart from.
 const UNMET_ARTICLES: usize = 300;
 
@@ -107,9 +109,9 @@ impl<'a> Taste<'a> {
 
     /// The tracking paper's strategy 2: interests that follow all feedback.
     pub fn interests(&self) -> &Interests {
-        self.derived
-            .interests
-            .get_or_init(|| Interests::track(self.feedback().into_iter(), &self.engine.settings.mtt).into())
+        self.derived.interests.get_or_init(|| {
+            Interests::track(self.feedback().iter().copied(), &self.engine.settings.mtt).into()
+        })
     }
 
     /// What each of those interests is about, by place.
@@ -133,7 +135,7 @@ impl<'a> Taste<'a> {
 
     /// See [`profile`].
     pub fn words(&self) -> &VectorSet {
-        self.derived.words.get_or_init(|| words::word_profiles(self.feedback().into_iter()).into())
+        self.derived.words.get_or_init(|| words::word_profiles(self.feedback().iter().copied()).into())
     }
 
     /// The reader's own word model. It is empty where there is a crowd, which tells more for less.
@@ -171,7 +173,9 @@ impl<'a> Taste<'a> {
             if windows.first().is_some_and(|latest| drift.weight(latest.number - number) < min_weight) {
                 break;
             }
-            let mix = model.of_window(window.iter().map(|&(_, article)| &self.engine.catalogue[article]));
+            let mix = model.of_window(
+                window.iter().take(READS_A_WINDOW).map(|&(_, article)| &self.engine.catalogue[article]),
+            );
             windows.extend(mix.map(|mix| Window { number, mix }));
         }
         windows

@@ -3,14 +3,12 @@
 use super::Candidates;
 use crate::Signal;
 
-/// `lda`: every live article, by its closeness to the reader's topic interest.
+/// `lda`: the newest articles, by their closeness to the reader's topic interest.
 pub(super) fn closest(candidates: &mut Candidates<'_, '_>) {
     let query = candidates.query;
     if !query.taste.topic_interest().is_empty() {
-        candidates.take_best(
-            candidates.wanted,
-            query.catalogue.index.newest_first().map(|slot| (slot, query.topic_fit(slot))),
-        );
+        let newest = query.catalogue.index.newest_first().take(query.engine.settings.lda.max_articles);
+        candidates.take_best(candidates.wanted, newest.map(|slot| (slot, query.topic_fit(slot))));
     }
 }
 
