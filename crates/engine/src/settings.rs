@@ -147,7 +147,7 @@ table! {
         /// How strongly a list is spread over sources and interests; 0 turns that off.
         spread: f32 = 1.0,
         /// The share of lists whose last place goes to a new article that few have seen.
-        explore: f32 = 0.1,
+        explore: f32 = 0.05,
         /// Up to this many readers, each gets a word model of their own.
         small_crowd: usize = 100,
         /// The most reads, and the most shown lists, that the ranker learns from in an hour.
