@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::catalogue::Slot;
 use crate::math::DAY;
-use crate::readers::Reader;
+use crate::readers::{Reader, ReaderKey};
 use crate::{Analyzed, Engine};
 
 impl Engine {
@@ -91,12 +91,25 @@ impl Engine {
         let key = step[0].reader.as_ref().map(Id::fingerprint);
         for (event, &slot) in step.iter().zip(&slots) {
             self.catalogue.touch(slot, event.time);
+            if event.kind == Kind::Read {
+                self.join_audience(key, slot);
+            }
             let mut count = |reader: &Reader| self.crowd.count(event, slot, reader, step.len());
             match key {
                 Some(key) => self.readers.record(key, slot, event, count),
                 None => count(&Reader::default()),
             }
             self.topics.note_changes(usize::from(key.is_some() && event.kind == Kind::Read));
+        }
+    }
+
+    fn join_audience(&mut self, key: Option<ReaderKey>, slot: Slot) {
+        if let Some(model) = &self.topics.model
+            && let Some(reader) = key.and_then(|key| self.readers.get(key))
+            && !reader.contact(slot).is_some_and(|contact| contact.is_read)
+            && let Some(mix) = model.mean_mix(reader.trail().map(|read| &self.catalogue[read.article]))
+        {
+            self.catalogue.add_to_audience(slot, &mix);
         }
     }
 

@@ -6,7 +6,7 @@ use newsvane_text::{Counts, Term, Vector};
 use serde::{Deserialize, Serialize};
 
 use crate::Request;
-use crate::topics::ArticleTopics;
+use crate::topics::{ArticleTopics, Audience};
 
 /// An article's place in the catalogue. It is reused once nothing refers to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -53,6 +53,7 @@ pub(crate) struct Entry {
     pub source: Option<Term>,
     /// The key of the first article of its story, if another source tells the same.
     pub story: Option<u64>,
+    pub audience: Audience,
     #[serde(skip)]
     pub topics: OnceLock<ArticleTopics>,
 }
@@ -75,6 +76,7 @@ impl Entry {
             categories: [None; 2],
             source: None,
             story: None,
+            audience: Audience::default(),
             topics: OnceLock::new(),
         }
     }

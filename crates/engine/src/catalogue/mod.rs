@@ -183,9 +183,13 @@ impl Catalogue {
         terms.into_iter().filter_map(|(term, _)| self.vocabulary.form(term).map(str::to_owned))
     }
 
+    pub fn add_to_audience(&mut self, slot: Slot, mix: &[f32]) {
+        self.entries[slot.index()].audience.add(mix);
+    }
+
     /// Drops every article's topic mix, to be worked out again when it is next needed.
     pub fn forget_topics(&mut self) {
-        self.entries.iter_mut().for_each(|entry| entry.topics = Default::default());
+        self.entries.iter_mut().for_each(|entry| (entry.topics, entry.audience) = Default::default());
         self.version += 1;
     }
 

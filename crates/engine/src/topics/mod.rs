@@ -1,10 +1,12 @@
 //! The topic model of the drift paper: LDA over windows of reading.
 
+mod audience;
 mod drift;
 mod fit;
 mod model;
 mod neighbours;
 
+pub(crate) use audience::Audience;
 pub(crate) use drift::{Drift, Window};
 pub(crate) use fit::TopicFit;
 pub(crate) use model::{ArticleTopics, TopicModel};

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::neighbours::Neighbours;
 use crate::Tokens;
 use crate::catalogue::Entry;
-use crate::math::unit;
+use crate::math::{add_scaled, unit};
 
 const TOP_WORDS: usize = 40;
 
@@ -53,6 +53,14 @@ impl TopicModel {
             let mix = if tokens.is_empty() { Vec::new() } else { unit(self.lda.fold_in(&tokens)) };
             ArticleTopics { tokens, mix: mix.into() }
         })
+    }
+
+    /// The mean mix of some articles at length one, unless the model knows none of them.
+    pub fn mean_mix<'a>(&self, articles: impl Iterator<Item = &'a Entry>) -> Option<Vec<f32>> {
+        let mut mixes = articles.map(|entry| &self.of_article(entry).mix).filter(|mix| !mix.is_empty());
+        let mut sum = mixes.next()?.to_vec();
+        mixes.for_each(|mix| add_scaled(&mut sum, 1.0, mix));
+        Some(unit(sum))
     }
 
     /// Folds in a window of reading, unless the model knows nothing of it.

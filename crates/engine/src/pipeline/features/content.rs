@@ -10,7 +10,7 @@ pub(super) const INTERESTS: Group =
 
 pub(super) const PERSONAL: Group = Group { signal: Signal::Personal, formula: &[6.0], fill: personal };
 
-pub(super) const TOPICS: Group = Group { signal: Signal::Topics, formula: &[0.2, 0.2], fill: topics };
+pub(super) const TOPICS: Group = Group { signal: Signal::Topics, formula: &[0.2, 0.2, 0.0], fill: topics };
 
 /// Most cosines between texts are small, and the differences among small ones matter.
 fn closeness(cosine: f32) -> f32 {
@@ -45,8 +45,13 @@ fn personal(query: &Query<'_>, columns: Columns<'_>) {
 }
 
 fn topics(query: &Query<'_>, columns: Columns<'_>) {
-    let votes = query.votes();
+    let (votes, interest) = (query.votes(), query.taste.topic_interest());
     columns.fill(|slot| {
-        [closeness(query.topic_fit(slot)), 2.0 * log(votes.get(slot).copied().unwrap_or_default())]
+        let votes = votes.get(slot).copied().unwrap_or_default();
+        [
+            closeness(query.topic_fit(slot)),
+            2.0 * log(votes),
+            closeness(query.catalogue[slot].audience.fit(interest)),
+        ]
     });
 }
