@@ -51,11 +51,8 @@ impl Engine {
 
     /// Loads all of a reader's events, oldest first. The crowd has counted them already.
     pub fn restore_reader(&mut self, id: &Id, events: &[Event]) {
-        let mut reader = Reader::default();
-        for event in events {
-            reader.record(self.catalogue.name(&event.article, event.time), event);
-        }
-        self.readers.replace(id.fingerprint(), reader);
+        let named = events.iter().map(|event| (self.catalogue.name(&event.article, event.time), event));
+        self.readers.replace(id.fingerprint(), Reader::of(&Vec::from_iter(named)));
         if self.readers.is_crowded(&self.settings) {
             self.readers.sweep_around(id.fingerprint(), self.clock, &self.settings);
         }

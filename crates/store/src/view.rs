@@ -159,8 +159,9 @@ impl View {
 
     /// One reader's choice of this kind.
     pub fn reader_choice<T: DeserializeOwned>(&self, id: &Id, kind: &str) -> Result<Option<T>> {
-        let choice = self.reader_choices(id)?.into_iter().find(|choice| choice.kind == kind);
-        Ok(choice.map(|choice| serde_json::from_value(choice.value)).transpose()?)
+        let rows = self.of_reader(id, |reader| self.tables.reader_choices(Some(reader)))?;
+        let json = rows.iter().find(|(other, ..)| other == kind).map(|(.., json)| json.as_str());
+        Ok(json.map(serde_json::from_str).transpose()?)
     }
 
     /// All of one reader's choices.

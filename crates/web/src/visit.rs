@@ -46,7 +46,7 @@ impl Visit {
 
     /// A list for this reader.
     pub fn recommend(&self, request: ListRequest) -> Reply<List> {
-        Ok(self.service.answer(self.service.recommend(&self.caller, request)?)?)
+        Ok(self.service.list(&self.caller, request)?)
     }
 
     /// Does a page's work, which may wait for the store.

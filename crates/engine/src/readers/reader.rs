@@ -33,6 +33,18 @@ pub(crate) struct Read {
 }
 
 impl Reader {
+    /// From a whole history, oldest first.
+    pub fn of(events: &[(Slot, &Event)]) -> Self {
+        // Every contact has its place first, as inserting them one by one would be quadratic.
+        let mut articles = Vec::from_iter(events.iter().map(|&(article, _)| article));
+        articles.sort_unstable();
+        articles.dedup();
+        let mut reader =
+            Self { contacts: articles.into_iter().map(Contact::new).collect(), ..Self::default() };
+        events.iter().for_each(|&(article, event)| reader.record(article, event));
+        reader
+    }
+
     pub fn contacts(&self) -> &[Contact] {
         &self.contacts
     }

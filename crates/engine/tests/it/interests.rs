@@ -1,6 +1,8 @@
 //! How events and choices shape a reader's interests.
 
-use newsvane_engine::{Method, Request};
+use std::collections::BTreeMap;
+
+use newsvane_engine::{FEED_ATTRIBUTE, Feeds, Method, Request};
 use newsvane_records::{Article, Event, Keywords, Kind, Preferences};
 
 use crate::site::{Site, article, event, id, ids, minute};
@@ -126,4 +128,21 @@ fn a_muted_source_is_not_offered() {
     let mut request = site.request("me", Method::Blend);
     request.preferences.muted_sources = vec!["Wire".into()];
     assert_eq!(ids(&site.engine.recommend(&request)), ["Post"]);
+}
+
+#[test]
+fn a_shared_article_has_the_source_that_its_reader_sees() {
+    let mut site = Site::new();
+    let feeds = serde_json::json!(["https://a.example/", "https://b.example/"]);
+    let attributes = [(FEED_ATTRIBUTE.into(), feeds)].into();
+    site.put([Article { source: Some("Theirs".into()), attributes, ..article("shared", "news", 0) }]);
+    let mut request = site.request("me", Method::Newest);
+    let own = BTreeMap::from([("https://b.example/".into(), "Mine".into())]);
+    request.filter.feeds = Some(Feeds { site: None, own: Some(own.into()) });
+    for (source, found) in [("Theirs", 0), ("Mine", 1)] {
+        request.filter.sources = vec![source.into()];
+        assert_eq!(site.engine.recommend(&request).items.len(), found, "{source}");
+    }
+    request.preferences.muted_sources = vec!["Mine".into()];
+    assert_eq!(site.engine.recommend(&request).items, []);
 }

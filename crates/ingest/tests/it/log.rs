@@ -93,6 +93,16 @@ fn export_then_import_loses_nothing() {
 }
 
 #[test]
+#[cfg(unix)]
+fn an_export_is_open_only_to_its_owner() {
+    use std::os::unix::fs::PermissionsExt;
+    let log = tempfile::tempdir().unwrap();
+    LogWriter::create(&log).unwrap().finish().unwrap();
+    let files = std::fs::read_dir(&log).unwrap().map(|file| file.unwrap().metadata().unwrap());
+    assert_eq!(Vec::from_iter(files.map(|file| file.permissions().mode() & 0o777)), [0o600; 3]);
+}
+
+#[test]
 fn an_unfinished_export_leaves_the_folder_as_it_was() {
     let log = folder(&[("events.csv", "article,time\na,1\n")]);
     drop(LogWriter::create(&log).unwrap());

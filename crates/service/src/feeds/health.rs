@@ -54,16 +54,10 @@ pub struct FeedHealth {
 impl FollowedFeed {
     pub(super) fn of(view: &View, subscription: Subscription) -> Result<Self> {
         let state = State::of(view, subscription.address.as_str())?;
-        Ok(Self::new(subscription, state.map(|state| state.status).unwrap_or_default()))
-    }
-
-    pub(super) fn new(subscription: Subscription, status: FeedStatus) -> Self {
-        let name = subscription.title.as_ref().or(status.title.as_ref()).map(String::as_str);
-        Self {
-            name: name.or(subscription.address.host_str()).unwrap_or_default().into(),
-            subscription,
-            status,
-        }
+        let status = state.map(|state| state.status).unwrap_or_default();
+        let name = subscription.title.as_deref().or(status.title.as_deref());
+        let name = name.or(subscription.address.host_str()).unwrap_or_default().into();
+        Ok(Self { name, subscription, status })
     }
 }
 

@@ -11,7 +11,6 @@ use parking_lot::RwLock;
 use quick_cache::sync::Cache;
 
 use super::FollowedFeed;
-use super::state::State;
 use super::subscriptions::stored;
 use crate::{Caller, Result, Service, kinds};
 
@@ -69,24 +68,18 @@ impl SightCache {
 fn names(view: &View, reader: Option<&Id>) -> Result<Option<FeedNames>> {
     let mut names = BTreeMap::new();
     for subscription in stored(view, reader)? {
-        let status = State::of(view, subscription.address.as_str())?.map(|state| state.status);
-        let feed = FollowedFeed::new(subscription, status.unwrap_or_default());
+        let feed = FollowedFeed::of(view, subscription)?;
         names.insert(feed.subscription.address.into(), feed.name);
     }
     Ok((!names.is_empty()).then(|| names.into()))
 }
 
 impl Service {
-    /// Those of these articles that a reader, or anybody, may be shown now, whole and in the order given.
+    /// Those of these articles that the caller may be shown now, whole and in the order given.
     ///
     /// Whatever shows stored articles other than in a list goes through this. `body_html` is safe to embed.
-    pub fn articles_for(
-        &self,
-        caller: &Caller,
-        reader: Option<Id>,
-        ids: &[&Id],
-    ) -> Result<Vec<DatedArticle>> {
-        let mut shown = self.visible_articles(caller, reader, ids)?;
+    pub fn articles_for(&self, caller: &Caller, ids: &[&Id]) -> Result<Vec<DatedArticle>> {
+        let mut shown = self.visible_articles(caller, ids)?;
         // Publishers and logs can send markup too, and that is stored as it came.
         for html in shown.iter_mut().filter_map(|dated| dated.article.body_html.as_mut()) {
             *html = sanitise(html, None);
@@ -95,13 +88,8 @@ impl Service {
     }
 
     /// The same, but `body_html` is not safe.
-    pub(crate) fn visible_articles(
-        &self,
-        caller: &Caller,
-        reader: Option<Id>,
-        ids: &[&Id],
-    ) -> Result<Vec<DatedArticle>> {
-        let (reader, view, now) = (caller.reader(reader)?, self.store.read()?, self.now());
+    pub(crate) fn visible_articles(&self, caller: &Caller, ids: &[&Id]) -> Result<Vec<DatedArticle>> {
+        let (reader, view, now) = (caller.reader(None)?, self.store.read()?, self.now());
         let feeds = self.main.sight.fetch(&view, reader.as_ref())?;
         let mut shown = Vec::new();
         for DatedArticle { article, first_seen } in view.articles(ids)? {

@@ -45,7 +45,7 @@ impl Service {
                 explain: Some(true),
                 ..Default::default()
             };
-            let list = self.answer(self.recommend(&Caller::OPERATOR, request)?)?;
+            let list = self.list(&Caller::OPERATOR, request)?;
             items += list.items.len();
             for &Contribution { signal, value } in list.items.iter().flat_map(|item| &item.contributions) {
                 *sums.entry(signal).or_default() += f64::from(value.abs());

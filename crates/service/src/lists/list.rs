@@ -40,18 +40,23 @@ pub struct Enrolment {
 
 impl List {
     /// The id says what made the list, so results can be told from events alone and no list is stored.
-    pub(super) fn new(request: &Request, experiment: Option<Enrolment>, page: newsvane_engine::List) -> Self {
+    pub(super) fn new(
+        request: &Request,
+        maker: &str,
+        experiment: Option<Enrolment>,
+        page: newsvane_engine::List,
+    ) -> Self {
         let mut hasher = std::hash::DefaultHasher::new();
         (&request.reader, request.now, &request.context).hash(&mut hasher);
         page.items.iter().for_each(|item| item.id.hash(&mut hasher));
-        let (serial, method) = (hasher.finish(), request.method);
+        let serial = hasher.finish();
         let list = match &experiment {
-            Some(Enrolment { name, arm }) => format!("{serial:016x}.{method}.{name}.{arm}"),
-            None => format!("{serial:016x}.{method}"),
+            Some(Enrolment { name, arm }) => format!("{serial:016x}.{maker}.{name}.{arm}"),
+            None => format!("{serial:016x}.{maker}"),
         };
         Self {
             list,
-            method,
+            method: request.method,
             experiment,
             items: page.items,
             cursor: page.cursor.as_ref().map(ToString::to_string),

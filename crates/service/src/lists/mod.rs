@@ -43,6 +43,11 @@ impl Service {
         self.question(caller, request, Subject::Everything)
     }
 
+    /// Asks for a page of recommendations, and waits for the answer.
+    pub fn list(&self, caller: &Caller, request: ListRequest) -> Result<List> {
+        self.answer(self.recommend(caller, request)?)
+    }
+
     /// Asks for given articles to be put in order.
     pub fn rank(&self, caller: &Caller, request: RankRequest) -> Result<Question> {
         let RankRequest { reader, articles, context, method, at, explain } = request;
@@ -107,7 +112,10 @@ impl Question {
             }
             Subject::Like(id) => engine.related(id, &self.request).ok_or(Error::NotFound("article"))?,
         };
-        Ok(List { degraded: *is_degraded, ..List::new(&self.request, self.enrolment.clone(), page) })
+        // Clicks on related articles are no method's.
+        let maker =
+            if matches!(self.subject, Subject::Like(_)) { "related" } else { self.request.method.name() };
+        Ok(List { degraded: *is_degraded, ..List::new(&self.request, maker, self.enrolment.clone(), page) })
     }
 }
 

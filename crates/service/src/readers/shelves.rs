@@ -51,7 +51,7 @@ impl Service {
     /// Saves an article for the caller's reader, or stops keeping it. Nothing is learnt from either.
     pub fn set_saved(&self, caller: &Caller, article: &Id, is_saved: bool) -> Result<()> {
         let reader = caller.own_reader()?;
-        if is_saved && self.visible_articles(caller, None, &[article])?.is_empty() {
+        if is_saved && self.visible_articles(caller, &[article])?.is_empty() {
             return Err(Error::NotFound("article"));
         }
         self.write(|writer| {
@@ -67,7 +67,7 @@ impl Service {
     pub(crate) fn shelf(&self, caller: &Caller, ids: &[Id], from: usize) -> Result<Shelf> {
         let mut articles = Vec::new();
         for batch in ids.get(from..).unwrap_or_default().chunks(PAGE + 1) {
-            for mut dated in self.visible_articles(caller, None, &Vec::from_iter(batch))? {
+            for mut dated in self.visible_articles(caller, &Vec::from_iter(batch))? {
                 if articles.len() == PAGE {
                     return Ok(Shelf { articles, next: ids.iter().position(|id| *id == dated.article.id) });
                 }

@@ -13,7 +13,7 @@ fn only_an_admin_can_date_an_article_far_back() {
     let read_at = |caller: &Caller, time: Timestamp| {
         let event = NewEvent { time: Some(time), ..NewEvent::new(None, id("a"), Kind::Read) };
         let is_taken = site.add_events(caller, vec![event]).is_ok();
-        (is_taken, site.articles_for(&ann, None, &[&id("a")]).unwrap()[0].date())
+        (is_taken, site.articles_for(&ann, &[&id("a")]).unwrap()[0].date())
     };
     let (lately, long_ago) = (now.plus_seconds(-3600.0), Timestamp::from_seconds(1));
     assert_eq!(read_at(&ann, long_ago), (false, now));

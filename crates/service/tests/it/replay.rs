@@ -28,7 +28,7 @@ fn long_lived() -> Site {
 
 fn first_for_ann(site: &Site) -> Id {
     let request = ListRequest { reader: Some(id("ann")), method: Some(Method::Mtt), ..Default::default() };
-    let list = site.recommend(&site.admin, request).and_then(|asked| site.answer(asked)).expect("a list");
+    let list = site.list(&site.admin, request).expect("a list");
     list.items[0].id.clone()
 }
 

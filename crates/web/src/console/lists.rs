@@ -51,7 +51,7 @@ pub async fn show(visit: Visit, Query(wanted): Query<Wanted>) -> Reply {
         let profile = reader.as_ref().map_or(Ok(None), |reader| service.profile(reader))?;
         let (method, cursor) = (wanted.method, wanted.cursor.clone());
         let request = ListRequest { reader, method, cursor, explain: Some(true), ..Default::default() };
-        let list = service.answer(service.recommend(admin, request)?)?;
+        let list = service.list(admin, request)?;
         let examples = service.recent_signals(admin)?.map(|digest| digest.value.examples);
         super::page(visit, PATH, &View { t: Words::of(visit), visit, wanted, list, profile, examples })
     };

@@ -68,7 +68,7 @@ pub fn path(visit: &Visit) -> Reply<Option<String>> {
 fn feed(service: &Service, site: &str, wanted: &Wanted) -> Reply<String> {
     let caller = service.open_feed(&wanted.secret)?;
     let request = ListRequest { count: Some(ENTRIES), ..Default::default() };
-    let list = service.answer(service.recommend(&caller, request)?)?;
+    let list = service.list(&caller, request)?;
     let t = Words(Language::named(&wanted.language).unwrap_or_default());
     let origin = Origin::of(&list, "atom");
     let mut xml = Feed { t, site, now: service.now(), origin, items: &list.items }

@@ -66,6 +66,6 @@ pub fn run(args: Args, mut settings: Settings) -> anyhow::Result<()> {
 
 fn show_list(service: &Service, reader: &Id, occasion: &str) -> anyhow::Result<()> {
     let request = ListRequest { reader: Some(reader.clone()), count: Some(5), ..ListRequest::default() };
-    let list = service.answer(service.recommend(&Caller::OPERATOR, request)?)?;
+    let list = service.list(&Caller::OPERATOR, request)?;
     Ok(write!(io::stdout(), "\n{occasion}, and your list is:\n\n{}", table(&list))?)
 }

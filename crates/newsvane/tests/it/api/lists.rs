@@ -47,6 +47,15 @@ fn an_item_has_display_fields_and_a_reason_but_no_body() {
 }
 
 #[test]
+fn a_related_list_is_not_named_after_a_method() {
+    let site = Site::new();
+    let server = site.serve();
+    server.put_articles(json!([{"id": "a"}]));
+    let list = &server.get("/v1/articles/a/related")["list"];
+    assert!(list.as_str().unwrap().ends_with(".related"), "{list}");
+}
+
+#[test]
 fn paging_reaches_every_article_once_while_events_arrive() {
     let site = Site::new();
     let server = site.serve();

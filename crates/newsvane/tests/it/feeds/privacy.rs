@@ -156,9 +156,8 @@ fn the_service_lets_a_reader_act_only_for_themselves() {
 
     let sent = Article { body_html: Some("<p onclick=x()>Hi".into()), ..Article::new(7.into()) };
     service.put_articles(vec![sent]).unwrap();
-    let view = |caller: &Caller| {
-        service.articles_for(caller, None, &[&link("1").parse().unwrap(), &7.into()]).unwrap()
-    };
+    let view =
+        |caller: &Caller| service.articles_for(caller, &[&link("1").parse().unwrap(), &7.into()]).unwrap();
     assert_eq!((view(&ann).len(), view(&bo).len()), (2, 1));
     assert_eq!(view(&bo)[0].article.body_html.as_deref(), Some("<p>Hi</p>"));
 }
