@@ -8,7 +8,7 @@ use quick_cache::{OptionsBuilder, Weighter};
 use super::Derived;
 use crate::readers::ReaderKey;
 
-const CAPACITY_BYTES: u64 = 64 << 20;
+const CAPACITY_BYTES: u64 = 48 << 20;
 /// Few, because a taste must fit in one, and a keen reader's takes megabytes.
 const SHARDS: usize = 2;
 

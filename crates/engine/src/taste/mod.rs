@@ -244,7 +244,7 @@ impl Derived {
                 catalogue_version: catalogue.version,
                 preferences: preferences.clone(),
             },
-            expected_bytes: 800
+            expected_bytes: 1_800
                 + 16 * history.len()
                 + VectorSet::expected_bytes(4, terms)
                 + VectorSet::expected_bytes(history.len().min(settings.mtt.max_interests), terms),

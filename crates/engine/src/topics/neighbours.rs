@@ -54,6 +54,7 @@ impl Neighbours {
         let mut nearest = best(others, count.saturating_mul(FILED_UNDER));
         nearest.dedup_by_key(|&mut (key, _)| key);
         nearest.truncate(count);
+        nearest.shrink_to_fit();
         nearest
     }
 
