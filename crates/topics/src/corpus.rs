@@ -52,6 +52,19 @@ impl Corpus {
         &self.words
     }
 
+    /// How often each word occurs.
+    pub(crate) fn frequencies(&self) -> Vec<u32> {
+        let mut frequencies = vec![0; self.vocabulary];
+        self.words.iter().for_each(|&word| frequencies[word as usize] += 1);
+        frequencies
+    }
+
+    /// The most tokens that one word or one document has.
+    pub(crate) fn largest_count(&self) -> usize {
+        let of_words = self.frequencies().into_iter().map(|frequency| frequency as usize);
+        of_words.chain(self.spans().map(|span| span.len())).max().unwrap_or(0)
+    }
+
     /// Where each document lies in [`Self::words`].
     pub(crate) fn spans(&self) -> impl ExactSizeIterator<Item = Range<usize>> {
         (0..self.ends.len()).map(|document| {

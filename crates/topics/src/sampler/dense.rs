@@ -12,25 +12,27 @@ use super::{Priors, Random, Start, Worker};
 use crate::Topic;
 use crate::lanes::{Block, LANES, Row, prefetch};
 
-/// The most tokens in a batch.
-const WIDTH: usize = 2 * LANES;
+/// The most tokens in a batch. With more, their counts would not stay in the first-level cache.
+const WIDTH: usize = LANES;
+/// Counts are floats, which spares converting them, and are exact up to this.
+pub(super) const MAX_COUNT: usize = 1 << f32::MANTISSA_DIGITS;
 
 /// A count for each topic, in `BLOCKS` cache lines.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Counts<const BLOCKS: usize>([[i32; LANES]; BLOCKS]);
+pub(super) struct Counts<const BLOCKS: usize>([[f32; LANES]; BLOCKS]);
 
 impl<const BLOCKS: usize> Counts<BLOCKS> {
-    const ZERO: Self = Self([[0; LANES]; BLOCKS]);
+    const ZERO: Self = Self([[0.0; LANES]; BLOCKS]);
 
     #[inline(always)]
-    fn add(&mut self, topic: u8, change: i32) {
-        self.0.as_flattened_mut()[usize::from(topic)] += change;
+    fn add(&mut self, topic: u8, change: i8) {
+        self.0.as_flattened_mut()[usize::from(topic)] += f32::from(change);
     }
 
     #[inline(always)]
     fn block<S: Simd>(&self, simd: S, block: usize) -> f32x16<S> {
-        i32x16::load_array_ref(simd, &self.0[block]).to_float()
+        f32x16::load_array_ref(simd, &self.0[block])
     }
 }
 
@@ -113,12 +115,12 @@ impl<const BLOCKS: usize> Worker for Dense<BLOCKS> {
     }
 
     fn sample(&mut self, shard: usize, words: &mut Self::Words, sizes: &mut [i32]) {
-        let mut padded = Counts::ZERO;
-        padded.0.as_flattened_mut()[..sizes.len()].copy_from_slice(sizes);
+        let mut padded = [[0; LANES]; BLOCKS];
+        padded.as_flattened_mut()[..sizes.len()].copy_from_slice(sizes);
         let tables = Tables { words, documents: &mut self.documents, sizes: &mut padded };
         let (batches, uniforms) = (&mut self.tiles[shard].batches, &mut self.uniforms);
         dispatch!(self.level, simd => tables.sample(simd, batches, self.priors, uniforms));
-        sizes.copy_from_slice(&padded.0.as_flattened()[..sizes.len()]);
+        sizes.copy_from_slice(&padded.as_flattened()[..sizes.len()]);
     }
 
     fn finish(self, assignments: &mut [Topic]) {
@@ -135,7 +137,7 @@ impl<const BLOCKS: usize> Worker for Dense<BLOCKS> {
 struct Tables<'a, const BLOCKS: usize> {
     words: &'a mut [Counts<BLOCKS>],
     documents: &'a mut [Counts<BLOCKS>],
-    sizes: &'a mut Counts<BLOCKS>,
+    sizes: &'a mut [[i32; LANES]; BLOCKS],
 }
 
 impl<const BLOCKS: usize> Tables<'_, BLOCKS> {
@@ -151,8 +153,6 @@ impl<const BLOCKS: usize> Tables<'_, BLOCKS> {
         }
         let mut column_weights = [zero; WIDTH];
         let mut column_blocks = [i32x16::splat(simd, 0); WIDTH];
-        let mut columns = [[0; LANES]; WIDTH / LANES];
-        let mut uniform = [[0.0; LANES]; WIDTH / LANES];
         for index in 0..batches.len() {
             let next_words = batches[(index + 1).min(batches.len() - 1)].words;
             let batch = &mut batches[index];
@@ -161,27 +161,24 @@ impl<const BLOCKS: usize> Tables<'_, BLOCKS> {
                 self.count(batch, token, -1);
             }
 
-            for uniform in &mut uniform {
-                *uniform = *uniforms.next(simd);
-            }
+            let uniform = *uniforms.next(simd);
             let mut scales = [zero; BLOCKS];
-            for (block, (scale, real)) in scales.iter_mut().zip(&real).enumerate() {
-                *scale = real.load(simd) / (self.sizes.block(simd, block) + priors.all_betas);
+            for ((scale, real), sizes) in scales.iter_mut().zip(&real).zip(&*self.sizes) {
+                let sizes: f32x16<S> = i32x16::load_array_ref(simd, sizes).to_float();
+                *scale = real.load(simd) / (sizes + priors.all_betas);
             }
             for token in tokens.clone() {
                 self.look_ahead(simd, next_words[token], batch.documents[token], index);
                 let totals = self.weigh(simd, batch, token, &scales, priors);
                 column_weights[token] = totals[BLOCKS - 1];
-                let target = totals[BLOCKS - 1] * uniform.as_flattened()[token];
+                let target = totals[BLOCKS - 1] * uniform[token];
                 column_blocks[token] = locate(simd, &totals[..BLOCKS - 1], target);
             }
-            for (weights, columns) in column_weights.as_chunks().0.iter().zip(&mut columns) {
-                let [totals @ .., total] = running_totals(weights);
-                *columns = *locate(simd, &totals, total * uniforms.next(simd));
-            }
+            let [totals @ .., total] = running_totals(&column_weights);
+            let columns = *locate(simd, &totals, total * uniforms.next(simd));
 
             for token in tokens {
-                let column = columns.as_flattened()[token] as usize % LANES;
+                let column = columns[token] as usize % LANES;
                 batch.topics[token] = (column_blocks[token][column] as usize * LANES + column) as u8;
                 self.count(batch, token, 1);
             }
@@ -189,11 +186,11 @@ impl<const BLOCKS: usize> Tables<'_, BLOCKS> {
     }
 
     #[inline(always)]
-    fn count(&mut self, batch: &Batch, token: usize, change: i32) {
+    fn count(&mut self, batch: &Batch, token: usize, change: i8) {
         let topic = batch.topics[token];
         self.words[batch.words[token] as usize].add(topic, change);
         self.documents[batch.documents[token] as usize].add(topic, change);
-        self.sizes.add(topic, change);
+        self.sizes.as_flattened_mut()[usize::from(topic)] += i32::from(change);
     }
 
     /// Fetches the next word's counts, and one line of the next document's: there are many steps to get those.
@@ -219,12 +216,11 @@ impl<const BLOCKS: usize> Tables<'_, BLOCKS> {
     ) -> [f32x16<S>; BLOCKS] {
         let word = &self.words[batch.words[token] as usize];
         let document = &self.documents[batch.documents[token] as usize];
-        let mut total = f32x16::splat(simd, 0.0);
-        let mut totals = [total; BLOCKS];
+        let mut totals = [f32x16::splat(simd, 0.0); BLOCKS];
         for (block, &scale) in scales.iter().enumerate() {
-            let pull = document.block(simd, block).mul_add(scale, scale * priors.alpha);
-            total = (word.block(simd, block) + priors.beta).mul_add(pull, total);
-            totals[block] = total;
+            let pull = (document.block(simd, block) + priors.alpha) * scale;
+            let weight = word.block(simd, block) + priors.beta;
+            totals[block] = if block == 0 { weight * pull } else { weight.mul_add(pull, totals[block - 1]) };
         }
         totals
     }

@@ -32,8 +32,9 @@ impl Uniforms {
 #[inline(always)]
 pub(super) fn locate<S: Simd>(simd: S, totals: &[f32x16<S>], target: f32x16<S>) -> i32x16<S> {
     let mut passed = i32x16::splat(simd, 0);
-    for (index, total) in totals.iter().enumerate() {
-        passed = total.simd_le(target).select(i32x16::splat(simd, index as i32 + 1), passed);
+    for total in totals {
+        // A true lane is minus one.
+        passed -= total.simd_le(target).to_vector();
     }
     passed
 }

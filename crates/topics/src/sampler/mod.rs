@@ -78,6 +78,7 @@ pub(crate) fn sample(
     // Each width is compiled for each kind of processor, so only some are offered.
     let run = match blocks {
         _ if corpus.documents().saturating_mul(blocks) > MAX_DOCUMENT_BLOCKS => run::<Sparse>,
+        _ if corpus.largest_count() > dense::MAX_COUNT => run::<Sparse>,
         1 => run::<Dense<1>>,
         2 => run::<Dense<2>>,
         3..=4 => run::<Dense<4>>,

@@ -35,10 +35,7 @@ impl Partition {
             documents[add_to_lightest(&mut loads, span.len())].push(span);
         }
 
-        let mut words: Vec<(usize, u32)> = (0..corpus.vocabulary()).map(|word| (word, 0)).collect();
-        for &word in corpus.words() {
-            words[word as usize].1 += 1;
-        }
+        let mut words = Vec::from_iter(corpus.frequencies().into_iter().enumerate());
         // Commonest first, which balances the shards and keeps the busy rows together in memory.
         words.retain(|&(_, frequency)| frequency > 0);
         words.sort_by_key(|&(_, frequency)| Reverse(frequency));
