@@ -205,7 +205,7 @@ impl Writer {
         self.changes.push(Change::Published(name.into()));
     }
 
-    /// Tells followers to replay the whole store, in place of following what was written so far.
+    /// Tells followers to replay the store, in place of following what was written so far.
     pub fn call_for_replay(&mut self) {
         self.articles.clear();
         self.changes = vec![Change::Everything];

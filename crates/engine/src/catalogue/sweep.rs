@@ -35,7 +35,9 @@ impl Catalogue {
             absent_kept += usize::from(is_awaited);
             *is_freed &= !(std::mem::take(&mut entry.is_newly_put) || is_live || is_awaited);
         }
-        self.index.retain(&stays_live);
+        if stays_live.iter().filter(|&&stays| stays).count() < self.index.len() {
+            self.index.retain(&stays_live);
+        }
         revived.into_iter().for_each(|slot| self.enliven(slot));
         for slot in (0..is_freed.len()).filter(|&index| is_freed[index]).map(|index| Slot(index as u32)) {
             self.vacate(slot);

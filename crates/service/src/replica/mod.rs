@@ -70,7 +70,7 @@ impl Replica {
     }
 
     /// Builds a new engine aside, while any old one goes on answering: from a snapshot if there is a good
-    /// one, and otherwise from the whole log.
+    /// one, and otherwise by a replay.
     pub fn load(&self, store: &Store, progress: Progress) -> Result<()> {
         self.modelling.reset();
         if let Some((memory, mut position)) = self.read_snapshot(store) {
