@@ -113,6 +113,12 @@ mod tests {
         assert_eq!(terms("выборах", None), terms("выборы", None));
     }
 
+    /// Stemmers from before Snowball 3 cut these inside a character, and panic.
+    #[test]
+    fn greek_words_that_shrink_as_they_are_stemmed_have_terms() {
+        assert_eq!(terms("ανεύρετε αντίθετε ανυπέρθετε εμπύρετε παγαίνετε ίσαίσα", None).len(), 6);
+    }
+
     #[test]
     fn a_possessive_is_shown_without_its_ending() {
         assert_eq!(forms("The Moon's ice, and China’s", None), ["Moon", "ice", "China"]);

@@ -1,7 +1,7 @@
 use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashSet};
-use rust_stemmers::{Algorithm, Stemmer};
+use waken_snowball::{Algorithm, Stemmer};
 
 /// What is known of one language. Either part may be missing.
 pub(crate) struct Language {
@@ -33,7 +33,7 @@ const STEMMERS: [(&str, Algorithm); 18] = [
 const WITHOUT_STEMMER: [&str; 9] = ["bn", "ca", "eu", "he", "id", "kk", "ne", "sl", "zh"];
 
 static LANGUAGES: LazyLock<HashMap<&str, Language>> = LazyLock::new(|| {
-    let stemmed = STEMMERS.map(|(code, algorithm)| (code, Some(Stemmer::create(algorithm))));
+    let stemmed = STEMMERS.map(|(code, algorithm)| (code, Some(Stemmer::new(algorithm))));
     let unstemmed = WITHOUT_STEMMER.map(|code| (code, None));
     let language = |(code, stemmer)| {
         let stop_words = stop_words::lookup(code).unwrap_or_default().iter().copied().collect();
