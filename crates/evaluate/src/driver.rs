@@ -79,6 +79,7 @@ impl<'a> Driver<'a> {
                 Some(DatedArticle {
                     article,
                     first_seen: self.latest_event.or(self.latest_article).unwrap_or(date),
+                    feeds: Vec::new(),
                 })
             });
             self.engine.put_articles(dated.collect());

@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::{Id, Timestamp};
+use crate::{FeedId, Id, Timestamp};
 
 /// A piece of news as its publisher describes it. Only the id is required.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,6 +72,11 @@ impl Article {
             attributes: BTreeMap::new(),
         }
     }
+
+    /// From the end of its embargo to its expiry.
+    pub fn showing_period(&self) -> Range<Timestamp> {
+        self.published.unwrap_or(Timestamp::MIN)..self.expires.unwrap_or(Timestamp::MAX)
+    }
 }
 
 /// An article with the time that it became known, which dates it if its publisher did not.
@@ -80,6 +86,8 @@ pub struct DatedArticle {
     pub article: Article,
     /// Its first arrival or the first event that names it, whichever is earlier.
     pub first_seen: Timestamp,
+    /// The feeds that carry it, first the one that its source is named after. The publisher's own has none.
+    pub feeds: Vec<FeedId>,
 }
 
 impl DatedArticle {

@@ -9,9 +9,11 @@ mod id;
 #[cfg(feature = "openapi")]
 mod schema;
 mod time;
+mod visibility;
 
 pub use article::{Article, DatedArticle};
 pub use choice::{Boost, Curation, Keywords, Pin, Preferences};
 pub use event::{Event, Kind, UnknownKind};
 pub use id::{Id, InvalidId};
 pub use time::{InvalidTime, Timestamp};
+pub use visibility::{FEED_ATTRIBUTE, FeedId, Followed, Subscriptions, Viewer};

@@ -14,6 +14,10 @@ impl Position {
     pub(crate) const END: Self = Self(i64::MAX);
 }
 
+/// A place among events, which are numbered as they arrive. It is the exclusive end of those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct EventMark(pub i64);
+
 /// An entry in the change log. It points at rows and holds no reader's id, so erasure need not touch it.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -37,6 +41,10 @@ pub enum Update {
     ArticleDeleted(Id),
     /// These events are new. They are in time order.
     Events(Vec<Event>),
+    /// Every event below this mark has now been handed over. One follows each [`Events`](Self::Events).
+    EventsThrough(EventMark),
+    /// The site's subscriptions have changed.
+    SiteFeeds,
     /// This choice was made, changed or taken back.
     Choice {
         /// The sort of choice.

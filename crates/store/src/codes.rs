@@ -24,3 +24,8 @@ pub fn fingerprint(id: &Id) -> i64 {
 pub fn damaged(cause: impl Display) -> Error {
     Error::Damaged(cause.to_string())
 }
+
+/// A count for `LIMIT` or `OFFSET`, where the greatest stands for all.
+pub fn row_count(count: usize) -> i64 {
+    count.try_into().unwrap_or(i64::MAX)
+}

@@ -18,6 +18,9 @@ pub enum Error {
     /// There is a store where a new one was to go.
     #[error("{0} already holds a store: choose an empty folder")]
     Occupied(String),
+    /// A store in a folder has a server already.
+    #[error("another newsvane is serving {0}: stop it first, or use PostgreSQL to run several")]
+    Served(String),
     /// A later version of the program has migrated the store.
     #[error("the store has format {found}, and this newsvane knows formats up to {known}: upgrade it")]
     Newer {

@@ -1,13 +1,15 @@
 use std::io::{self, Read, Write};
 
 use crate::sealed::{Sealing, Unsealing};
-use crate::{Position, Result, Store};
+use crate::{Position, REPLAYING, Result, Store};
 
 /// The changes kept from before a snapshot, for followers that are a little behind it.
 const CHANGES_KEPT: usize = 10_000;
+/// The changes trimmed in one transaction.
+const TRIM_BATCH: usize = 1000;
 
 impl Store {
-    /// Replaces the snapshot of this name, and trims the change log behind it.
+    /// Replaces the snapshot of this name, and trims the change log behind it unless somebody is [`REPLAYING`].
     ///
     /// A snapshot is state that was derived from the store up to `position`, in its maker's own format. It can
     /// run to gigabytes, so it is written and read as a stream.
@@ -18,7 +20,14 @@ impl Store {
         write: impl FnOnce(&mut Sealing) -> io::Result<()>,
     ) -> Result<()> {
         self.put_sealed(name, |out| out.write_all(&position.0.to_le_bytes()).and_then(|()| write(out)))?;
-        self.write(|writer| writer.tables.trim_changes(position, CHANGES_KEPT))
+        while !self.is_attended(REPLAYING)? {
+            let trimmed =
+                self.write(|writer| writer.tables.trim_changes(position, CHANGES_KEPT, TRIM_BATCH))?;
+            if trimmed < TRIM_BATCH {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// What `read` makes of the snapshot of this name, given its bytes and their number, with the position to
@@ -39,16 +48,33 @@ impl Store {
         Ok((self.read()?.tables.last_change(position)? == position).then_some((state, position)))
     }
 
+    /// The names of all snapshots and models, in order.
+    pub fn snapshot_names(&self) -> Result<Vec<String>> {
+        let mut names = self.database.snapshot_names()?;
+        names.sort_unstable();
+        Ok(names)
+    }
+
+    /// Deletes the snapshot or model of this name, if there is one.
+    pub fn delete_snapshot(&self, name: &str) -> Result<()> {
+        self.database.delete_snapshot(name)
+    }
+
+    /// Replaces the model of this name, and tells nobody.
+    pub fn save_model(&self, name: &str, write: impl FnOnce(&mut Sealing) -> io::Result<()>) -> Result<()> {
+        self.put_sealed(name, write)
+    }
+
     /// Replaces the model of this name, and tells followers so.
     pub fn publish(&self, name: &str, model: &[u8]) -> Result<()> {
-        self.put_sealed(name, |out| out.write_all(model))?;
+        self.save_model(name, |out| out.write_all(model))?;
         self.write(|writer| {
             writer.announce(name);
             Ok(())
         })
     }
 
-    /// The model that was last published under this name.
+    /// The model that was last saved or published under this name.
     pub fn published(&self, name: &str) -> Result<Option<Vec<u8>>> {
         self.sealed(name, |bytes, length| {
             let mut model = Vec::with_capacity(length);

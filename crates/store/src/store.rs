@@ -87,6 +87,13 @@ impl Store {
         self.database.scrub()
     }
 
+    /// Moves recent writes from SQLite's write-ahead log into its main file, and holds up nobody.
+    ///
+    /// Call it often, aside, or now and then a commit will have to.
+    pub fn checkpoint(&self) -> Result<()> {
+        self.database.checkpoint()
+    }
+
     /// Copies the data to a new store in `folder`, while reads and writes go on.
     pub fn back_up(&self, folder: &Path) -> Result<()> {
         self.database.back_up(folder)

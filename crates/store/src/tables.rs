@@ -6,7 +6,7 @@ use std::path::Path;
 
 use newsvane_records::{Event, Id, Kind, Timestamp};
 
-use crate::{Position, Result};
+use crate::{Position, Presence, Result};
 
 /// The number that stands for an id, or that orders events by arrival. Numbers start at 1.
 pub type Number = i64;
@@ -55,6 +55,13 @@ pub trait Database: Send + Sync {
     fn head(&self) -> Result<Position>;
     /// Takes a duty if no other process has it, and says whether this one has it now.
     fn leads(&self, duty: &str) -> Result<bool>;
+    /// Takes up a role, beside any other process that has it.
+    fn attend(&self, role: &str) -> Result<Presence>;
+    fn is_attended(&self, role: &str) -> Result<bool>;
+    /// Fails if there is no room for another server. If room is limited, it gives this one's claim to it.
+    fn admit_server(&self) -> Result<Option<Presence>>;
+    /// Does the housekeeping that a commit would otherwise have to, and waits for nobody.
+    fn checkpoint(&self) -> Result<()>;
     /// Removes every trace of deleted rows from the files.
     fn scrub(&self) -> Result<()>;
     /// Copies one moment of the data to a new store in `folder`.
@@ -65,6 +72,8 @@ pub trait Database: Send + Sync {
     fn put_snapshot(&self, name: &str, write: Contents) -> Result<()>;
     /// A snapshot's bytes, and their number.
     fn snapshot(&self, name: &str) -> Result<Option<(Box<dyn Read>, usize)>>;
+    fn snapshot_names(&self) -> Result<Vec<String>>;
+    fn delete_snapshot(&self, name: &str) -> Result<()>;
 }
 
 pub trait Tables: Send {
@@ -77,8 +86,8 @@ pub trait Tables: Send {
     /// The position of the latest change up to this one or, if none is left, of the last that was trimmed.
     fn last_change(&self, through: Position) -> Result<Position>;
     fn changes_after(&self, position: Position, limit: usize) -> Result<Vec<(Position, String)>>;
-    /// Deletes the changes up to a position, but for the latest `kept` of them.
-    fn trim_changes(&self, behind: Position, kept: usize) -> Result<()>;
+    /// Deletes the first `limit` changes up to a position, but for the latest `kept` of those. Counts them.
+    fn trim_changes(&self, behind: Position, kept: usize, limit: usize) -> Result<usize>;
 
     fn reader_number(&self, id: &Id) -> Result<Option<Number>>;
     /// The numbers of distinct ids, of which the unknown are added.
@@ -96,6 +105,7 @@ pub trait Tables: Send {
     /// Those of the ids that are known, in the order given.
     fn documents_by_id(&self, ids: &[&Id]) -> Result<Vec<Document>>;
     fn documents_by_number(&self, numbers: &[Number]) -> Result<Vec<Document>>;
+    fn documents_by_fingerprint(&self, fingerprints: &[i64]) -> Result<Vec<Document>>;
     /// Stored articles in order of entry.
     fn documents_after(&self, mark: Mark, limit: usize) -> Result<Vec<Document>>;
     /// The entry of the stored article that `count` others come after.
@@ -114,6 +124,12 @@ pub trait Tables: Send {
     fn events_after(&self, mark: Mark, limit: usize) -> Result<Vec<(Number, Event)>>;
     /// A reader's last events of one kind, the latest first.
     fn last_events_of(&self, reader: Number, kind: Kind, limit: usize) -> Result<Vec<Event>>;
+    /// For each reader, their last events of those numbered below `before`, the latest first.
+    fn last_events_of_each(&self, readers: &[&Id], before: Number, limit: i64) -> Result<Vec<Vec<Event>>>;
+    /// A number above every event's, and at or below that of any event yet to commit.
+    fn next_event(&self) -> Result<Number>;
+    /// The time of the event that `count` others come after.
+    fn time_before_latest(&self, count: i64) -> Result<Option<Timestamp>>;
     fn latest_event(&self) -> Result<Option<Timestamp>>;
     fn count_events_since(&self, time: Timestamp) -> Result<u64>;
     /// Gives one reader's events to another, but for those that the other has already. Gives their count.

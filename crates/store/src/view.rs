@@ -3,8 +3,9 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::change::Change;
+use crate::codes::row_count;
 use crate::tables::{ChoiceRow, Document, Mark, Number, Tables};
-use crate::{Error, Position, Result, Update};
+use crate::{Error, EventMark, Position, Result, Update};
 
 /// The rows fetched at a time.
 pub(crate) const ARTICLE_PAGE: usize = 500;
@@ -35,6 +36,11 @@ impl View {
     /// The position of the latest change.
     pub fn position(&self) -> Result<Position> {
         self.tables.last_change(Position::END)
+    }
+
+    /// A mark above every event in this view, and at or below every event that is committed later.
+    pub fn event_mark(&self) -> Result<EventMark> {
+        self.tables.next_event().map(EventMark)
     }
 
     /// Hands over what has changed since `position`, and moves that on as each change is taken.
@@ -75,7 +81,11 @@ impl View {
                 let articles = parsed(&documents)?;
                 if articles.is_empty() { Ok(()) } else { take(Update::Articles(articles)) }
             }),
-            Change::Events(numbers) => take(Update::Events(self.tables.events_in(numbers)?)),
+            Change::Events(numbers) => {
+                let mark = EventMark(numbers.end);
+                take(Update::Events(self.tables.events_in(numbers)?))?;
+                take(Update::EventsThrough(mark))
+            }
             Change::Choice { kind, key } => take(Update::Choice { kind, key }),
             Change::ReaderChoice(reader) => take(Update::ReaderChoice(reader)),
             Change::ReaderHistory(reader) => take(Update::ReaderHistory(reader)),
@@ -90,13 +100,19 @@ impl View {
         parsed(&self.tables.documents_by_id(ids)?)
     }
 
+    /// The stored articles whose ids have these [fingerprints](Id::fingerprint).
+    pub fn articles_by_key(&self, fingerprints: &[u64]) -> Result<Vec<DatedArticle>> {
+        let fingerprints = Vec::from_iter(fingerprints.iter().map(|key| key.cast_signed()));
+        parsed(&self.tables.documents_by_fingerprint(&fingerprints)?)
+    }
+
     /// Every article, in the order that they became known.
     pub fn all_articles(&self) -> impl Iterator<Item = Result<DatedArticle>> {
         self.entries(Timestamp::MIN).map(|entry| entry.map(|(_, article)| article))
     }
 
     /// The articles from `time` on, with the time at which a replay hands each over.
-    pub(crate) fn entries(&self, time: Timestamp) -> impl Iterator<Item = Result<(Timestamp, DatedArticle)>> {
+    pub fn entries(&self, time: Timestamp) -> impl Iterator<Item = Result<(Timestamp, DatedArticle)>> {
         paged((time, 0), |mark| {
             let documents = self.tables.documents_after(mark, ARTICLE_PAGE)?;
             let marks = documents.iter().filter_map(|found| Some((found.row.entry?, found.row.number)));
@@ -122,6 +138,11 @@ impl View {
         Ok(self.tables.entry_before_latest(count)?.unwrap_or(Timestamp::MIN))
     }
 
+    /// The time from which there are at least the latest `count` events.
+    pub fn start_of_latest_events(&self, count: usize) -> Result<Timestamp> {
+        Ok(self.tables.time_before_latest(row_count(count))?.unwrap_or(Timestamp::MIN))
+    }
+
     /// The number of events from `time` on. It takes time in proportion.
     pub fn count_events_since(&self, time: Timestamp) -> Result<u64> {
         self.tables.count_events_since(time)
@@ -135,6 +156,13 @@ impl View {
     /// A reader's events, in time order.
     pub fn history(&self, id: &Id) -> Result<Vec<Event>> {
         self.of_reader(id, |reader| self.tables.events_of(reader))
+    }
+
+    /// For each reader, their latest `limit` events below a mark, in order of time and then of arrival.
+    pub fn histories(&self, readers: &[&Id], before: EventMark, limit: usize) -> Result<Vec<Vec<Event>>> {
+        let mut histories = self.tables.last_events_of_each(readers, before.0, row_count(limit))?;
+        histories.iter_mut().for_each(|events| events.reverse());
+        Ok(histories)
     }
 
     /// Up to `limit` of a reader's events of one kind, the latest first.
@@ -189,7 +217,9 @@ impl View {
 fn parsed(documents: &[Document]) -> Result<Vec<DatedArticle>> {
     let stored = documents.iter().filter_map(|found| Some((found.json.as_deref()?, found.row.first_seen)));
     stored
-        .map(|(json, first_seen)| Ok(DatedArticle { article: serde_json::from_str(json)?, first_seen }))
+        .map(|(json, first_seen)| {
+            Ok(DatedArticle { article: serde_json::from_str(json)?, first_seen, feeds: Vec::new() })
+        })
         .collect()
 }
 

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::ops::Deref;
 
 use foldhash::{HashMap, HashMapExt};
@@ -46,20 +47,34 @@ impl Writer {
     }
 
     /// Adds or replaces articles, and counts those that were not stored. The last copy of an id wins.
+    ///
+    /// An article that is stored just so already is not written, and followers hear nothing of it.
     pub fn put_articles(&mut self, arrivals: &[Arrival]) -> Result<usize> {
         let (seen, slots) = earliest(arrivals.iter().map(|(article, time)| (&article.id, *time)));
-        let mut rows = self.tables().intern_articles(&seen)?;
-        let new = rows.iter().filter(|row| row.entry.is_none()).count();
-        let mut documents = Vec::with_capacity(arrivals.len());
-        for ((article, _), slot) in arrivals.iter().zip(slots) {
-            let row = &mut rows[slot];
-            row.first_seen = row.first_seen.min(seen[slot].1);
-            row.entry = Some(row.first_seen.min(article.published.unwrap_or(Timestamp::MAX)));
-            documents.push((row.number, Some(serde_json::to_string(article)?)));
+        let last_copies = BTreeMap::from_iter(slots.into_iter().zip(arrivals));
+        let rows = self.tables().intern_articles(&seen)?;
+        let stored = Vec::from_iter(rows.iter().filter(|row| row.entry.is_some()).map(|row| row.number));
+        let held = self.tables().documents_by_number(&stored)?;
+        let held: HashMap<_, _> =
+            held.into_iter().filter_map(|held| Some((held.row.number, held.json?))).collect();
+
+        let (mut documents, mut changed) = (Vec::new(), Vec::new());
+        for (slot, (article, _)) in last_copies {
+            let (row, json) = (rows[slot], serde_json::to_string(article)?);
+            let first_seen = row.first_seen.min(seen[slot].1);
+            let entry = Some(first_seen.min(article.published.unwrap_or(Timestamp::MAX)));
+            let dated = ArticleRow { first_seen, entry, ..row };
+            let is_edited = held.get(&row.number) != Some(&json);
+            if is_edited {
+                documents.push((row.number, Some(json)));
+            }
+            if is_edited || dated != row {
+                changed.push(dated);
+            }
         }
         self.tables().set_documents(&documents)?;
-        self.update_articles(&rows)?;
-        Ok(new)
+        self.update_articles(&changed)?;
+        Ok(rows.len() - stored.len())
     }
 
     /// Moves back to `time` the first sighting of those of these articles that were first seen later.

@@ -72,7 +72,7 @@ impl Site {
     }
 
     pub fn put(&mut self, articles: impl IntoIterator<Item = Article>) {
-        let dated = |article| DatedArticle { article, first_seen: minute(self.now) };
+        let dated = |article| DatedArticle { article, first_seen: minute(self.now), feeds: Vec::new() };
         self.engine.put_articles(articles.into_iter().map(dated).collect());
     }
 

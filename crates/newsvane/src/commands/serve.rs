@@ -33,6 +33,7 @@ pub struct Listen {
 pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     args.logs.start();
     let mut service = args.data.open(settings.service)?;
+    let _serving = service.store().serve()?;
     if let Some(key) = env::var_os(KEY_VARIABLE) {
         service.supply_admin_key(&key.to_string_lossy()).context(KEY_VARIABLE)?;
     }

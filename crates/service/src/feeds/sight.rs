@@ -92,13 +92,13 @@ impl Service {
         let (reader, view, now) = (caller.reader(None)?, self.store.read()?, self.now());
         let feeds = self.main.sight.fetch(&view, reader.as_ref())?;
         let mut shown = Vec::new();
-        for DatedArticle { article, first_seen } in view.articles(ids)? {
+        for DatedArticle { article, first_seen, feeds: carriers } in view.articles(ids)? {
             let is_out =
                 article.published.is_none_or(|from| from <= now) && article.expires.is_none_or(|to| now < to);
             let curation: Curation = view.choice(kinds::CURATION, &article.id)?.unwrap_or_default();
             if is_out && !curation.hidden && feeds.admits(&article) {
                 let seen = feeds.as_seen(&Arc::new(article));
-                shown.push(DatedArticle { article: Arc::unwrap_or_clone(seen), first_seen });
+                shown.push(DatedArticle { article: Arc::unwrap_or_clone(seen), first_seen, feeds: carriers });
             }
         }
         Ok(shown)

@@ -43,7 +43,7 @@ impl Revisions {
                     .map(Id::fingerprint)
                     .for_each(of_reader);
             }
-            Update::Published(_) => {}
+            Update::Published(_) | Update::EventsThrough(_) => {}
             Update::Choice { kind, .. } if kind != kinds::SITE_FEEDS => {}
             _ => update.reader().map_or_else(|| self.note_everyone(), of_reader),
         }

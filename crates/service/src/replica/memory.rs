@@ -87,6 +87,7 @@ impl Memory {
             Update::Events(events) => self.apply(view, events, in_step)?,
             Update::Choice { kind, key } if kind == kinds::CURATION => self.curate(view, &key)?,
             Update::Choice { .. } | Update::ReaderChoice(_) | Update::Published(_) => {}
+            Update::EventsThrough(_) | Update::SiteFeeds => {}
             Update::ReaderHistory(reader) => self.change(|engine| engine.outdate_reader(reader)),
             Update::ReaderGone(reader) => self.change(|engine| engine.forget_reader(reader)),
             Update::Everything => self.note(|facts| facts.wants_replay = true),

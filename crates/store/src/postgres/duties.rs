@@ -10,9 +10,9 @@ use super::connection::{Connection, PROMPT};
 use super::primary::Primary;
 use crate::Result;
 
-const HEARTBEAT: Duration = Duration::from_secs(2);
+pub const HEARTBEAT: Duration = Duration::from_secs(2);
 /// The server ends the session of a node that has frozen, and so frees its duties.
-const SILENCE_ALLOWED: &str = "SET idle_session_timeout = '10s'";
+pub const SILENCE_ALLOWED: &str = "SET idle_session_timeout = '10s'";
 
 /// Duties, as advisory locks that last as long as one session.
 pub struct Duties {

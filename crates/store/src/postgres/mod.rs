@@ -10,34 +10,36 @@ mod errors;
 mod migrations;
 mod parts;
 mod pool;
+mod presence;
 mod primary;
 mod rows;
 mod tables;
 mod tls;
 mod url;
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 
 use self::connection::{AMPLE, PROMPT};
 use self::duties::Duties;
-use self::parts::Parts;
+use self::parts::{Download, Upload};
 use self::pool::Pool;
+use self::presence::Attendance;
 use self::primary::Primary;
 pub use self::url::PostgresUrl;
 use crate::store::PATIENCE;
 use crate::tables::{Contents, Database, Tables};
-use crate::{Error, Position, Result};
+use crate::{Error, Position, Presence, Result};
 
 const WRITE_LOCK: i64 = i64::from_be_bytes(*b"newsvane");
-const SNAPSHOT_PART_BYTES: usize = 4 << 20;
 
 pub struct Postgres {
     readers: Arc<Pool>,
     /// Apart, so that writes never wait for reads to end.
     writer: Arc<Pool>,
     duties: Duties,
+    primary: Arc<Primary>,
 }
 
 impl Postgres {
@@ -51,13 +53,23 @@ impl Postgres {
         Ok(Self {
             readers: Pool::new(primary.clone(), "reader", url.pool_size),
             writer: Pool::new(primary.clone(), "writer", 1),
-            duties: Duties::new(primary),
+            duties: Duties::new(primary.clone()),
+            primary,
         })
     }
 
     fn view(&self) -> Result<pool::Lease> {
         // PostgreSQL picks the transaction's moment at its first query.
         self.readers.begin(PROMPT, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SELECT")
+    }
+
+    /// Starts a transaction in which the snapshot of this name is gone. Those for one name take turns.
+    fn without_snapshot(&self, name: &str) -> Result<pool::Lease> {
+        let hash = blake3::hash(name.as_bytes());
+        let lock = WRITE_LOCK ^ i64::from_le_bytes(std::array::from_fn(|k| hash.as_bytes()[k]));
+        let lease = begin_locked(&self.readers, lock)?;
+        lease.run("DELETE FROM snapshots WHERE name = $1", &[&name])?;
+        Ok(lease)
     }
 }
 
@@ -89,6 +101,22 @@ impl Database for Postgres {
         self.duties.leads(duty)
     }
 
+    fn attend(&self, role: &str) -> Result<Presence> {
+        Attendance::begin(self.primary.clone(), role).map(Presence::holding)
+    }
+
+    fn is_attended(&self, role: &str) -> Result<bool> {
+        Ok(self.readers.lease(|lease| presence::is_attended(lease, role))?.1)
+    }
+
+    fn admit_server(&self) -> Result<Option<Presence>> {
+        Ok(None)
+    }
+
+    fn checkpoint(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// The files are the server's: its vacuuming and the recycling of its log remove deleted rows.
     fn scrub(&self) -> Result<()> {
         Ok(())
@@ -103,16 +131,10 @@ impl Database for Postgres {
     }
 
     fn put_snapshot(&self, name: &str, write: Contents) -> Result<()> {
-        // All at once, as the maker may be holding up writes, and should not do so for the whole upload.
-        let mut bytes = Vec::new();
-        write(&mut bytes)?;
-        let lock = WRITE_LOCK
-            ^ i64::from_le_bytes(std::array::from_fn(|k| blake3::hash(name.as_bytes()).as_bytes()[k]));
-        let lease = begin_locked(&self.readers, lock)?;
-        lease.run("DELETE FROM snapshots WHERE name = $1", &[&name])?;
-        for (part, bytes) in (0_i32..).zip(bytes.chunks(SNAPSHOT_PART_BYTES)) {
-            lease.run("INSERT INTO snapshots VALUES ($1, $2, $3)", &[&name, &part, &bytes])?;
-        }
+        let lease = self.without_snapshot(name)?;
+        let mut upload = Upload::new(&lease, name);
+        write(&mut upload)?;
+        upload.flush()?;
         lease.commit()
     }
 
@@ -120,6 +142,14 @@ impl Database for Postgres {
         let view = self.view()?;
         let length: Option<i64> =
             view.value(AMPLE, "SELECT sum(length(bytes)) FROM snapshots WHERE name = $1", &[&name])?;
-        Ok(length.map(|length| (Box::new(Parts::new(view, name)) as _, length as usize)))
+        Ok(length.map(|length| (Box::new(Download::new(view, name)) as _, length as usize)))
+    }
+
+    fn snapshot_names(&self) -> Result<Vec<String>> {
+        self.view()?.rows("SELECT name FROM snapshots WHERE part = 0", &[], rows::first)
+    }
+
+    fn delete_snapshot(&self, name: &str) -> Result<()> {
+        self.without_snapshot(name)?.commit()
     }
 }

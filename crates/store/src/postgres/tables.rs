@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use newsvane_records::{Event, Id, Kind, Timestamp};
+use tokio_postgres::Row;
 
 use super::connection::{AMPLE, PROMPT, UNHURRIED};
 use super::pool::Lease;
@@ -45,12 +46,15 @@ impl Tables for Lease {
         })
     }
 
-    fn trim_changes(&self, behind: Position, kept: usize) -> Result<()> {
+    fn trim_changes(&self, behind: Position, kept: usize, limit: usize) -> Result<usize> {
         let sql = "WITH cut AS (SELECT position FROM changes WHERE position <= $1
                                 ORDER BY position DESC OFFSET $2 LIMIT 1),
-                        gone AS (DELETE FROM changes WHERE position <= (SELECT position FROM cut))
-                   UPDATE store SET trimmed = position FROM cut";
-        self.run(sql, &[&behind.0, &(kept as i64)]).map(drop)
+                        batch AS (SELECT position FROM changes WHERE position <= (SELECT position FROM cut)
+                                  ORDER BY position LIMIT $3),
+                        noted AS (UPDATE store SET trimmed = (SELECT max(position) FROM batch)
+                                  WHERE EXISTS (SELECT FROM batch))
+                   DELETE FROM changes WHERE position = ANY (ARRAY (SELECT position FROM batch))";
+        self.run(sql, &[&behind.0, &(kept as i64), &(limit as i64)])
     }
 
     fn reader_number(&self, id: &Id) -> Result<Option<Number>> {
@@ -139,7 +143,15 @@ impl Tables for Lease {
 
     fn documents_by_number(&self, numbers: &[Number]) -> Result<Vec<Document>> {
         let sql = select_documents!("FROM articles a WHERE number = ANY ($1) ORDER BY number");
-        self.rows(sql, &[&numbers], rows::document)
+        unless_empty(numbers, || self.rows(sql, &[&numbers], rows::document))
+    }
+
+    fn documents_by_fingerprint(&self, fingerprints: &[i64]) -> Result<Vec<Document>> {
+        let sql = select_documents!(
+            "FROM unnest($1::bigint[]) WITH ORDINALITY AS g (fingerprint, place),
+             LATERAL (SELECT * FROM articles WHERE fingerprint = g.fingerprint OFFSET 0) a ORDER BY place"
+        );
+        unless_empty(fingerprints, || self.rows(sql, &[&fingerprints], rows::document))
     }
 
     fn documents_after(&self, (time, number): Mark, limit: usize) -> Result<Vec<Document>> {
@@ -221,6 +233,36 @@ impl Tables for Lease {
             "WHERE reader = $1 AND kind = $2::bigint ORDER BY time DESC, number + 0 DESC LIMIT $3"
         );
         self.rows(sql, &[&reader, &kind_code(kind), &(limit as i64)], rows::event)
+    }
+
+    fn last_events_of_each(&self, readers: &[&Id], before: Number, limit: i64) -> Result<Vec<Vec<Event>>> {
+        // The sums keep the planner on the reader's index.
+        let sql = "SELECT place, g.id, (SELECT id FROM articles a WHERE a.number = article),
+                          kind, time, list, placement, seconds
+                   FROM unnest($1::bigint[], $2::bytea[]) WITH ORDINALITY AS g (fingerprint, id, place),
+                   LATERAL (SELECT number FROM readers WHERE fingerprint = g.fingerprint AND id = g.id LIMIT 1) r,
+                   LATERAL (SELECT * FROM events WHERE reader = r.number AND number + 0 < $3
+                            ORDER BY time DESC, number + 0 DESC LIMIT $4) e
+                   ORDER BY place, time DESC, e.number DESC";
+        let (fingerprints, names) = id_columns(readers.iter().copied());
+        let placed = |row: &Row| Ok((rows::first::<i64>(row)?, rows::event(row)?));
+        let found =
+            unless_empty(readers, || self.rows(sql, &[&fingerprints, &names, &before, &limit], placed))?;
+        let mut histories = vec![Vec::new(); readers.len()];
+        for (place, event) in found {
+            histories[place as usize - 1].push(event);
+        }
+        Ok(histories)
+    }
+
+    /// Not the sequence, which is outside transactions and so may be past events that are yet to commit.
+    fn next_event(&self) -> Result<Number> {
+        self.value(AMPLE, "SELECT coalesce(max(number), 0) + 1 FROM events", &[])
+    }
+
+    fn time_before_latest(&self, count: i64) -> Result<Option<Timestamp>> {
+        let sql = "SELECT time FROM events ORDER BY time DESC LIMIT 1 OFFSET $1";
+        Ok(self.rows(sql, &[&count], rows::first)?.pop().map(Timestamp::from_millis))
     }
 
     fn latest_event(&self) -> Result<Option<Timestamp>> {

@@ -1,28 +1,32 @@
 //! The store as one SQLite file in a folder, with its snapshots beside it.
 
+mod files;
 mod indexes;
+mod locks;
 mod migrations;
 mod pool;
 mod rows;
 mod tables;
 
-use std::fs::{self, DirBuilder, File, TryLockError};
-use std::io::{self, Read};
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
 use parking_lot::Mutex;
-use rusqlite::ErrorCode;
 use rusqlite::ffi::SQLITE_IOERR_SHMSIZE;
+use rusqlite::{Connection, ErrorCode};
 
+use self::files::{Paced, make_private_folder};
 use self::pool::{Pool, connect};
 use crate::store::PATIENCE;
 use crate::tables::{Contents, Database, Tables};
-use crate::{Error, Position, Result};
+use crate::{Error, Position, Presence, Result};
 
 const FILE: &str = "newsvane.db";
+const SNAPSHOT_ENDING: &str = ".snapshot";
 const READER_CACHE_MIB: usize = 4;
 const WRITER_CACHE_MIB: usize = 48;
 const SCRUB_TURN: Duration = Duration::from_millis(100);
@@ -31,6 +35,7 @@ pub struct Sqlite {
     folder: PathBuf,
     readers: Arc<Pool>,
     writers: Arc<Pool>,
+    checkpointer: Mutex<Connection>,
     /// The locked file of each duty that this process has.
     duties: Mutex<HashMap<String, File>>,
 }
@@ -44,8 +49,7 @@ impl Sqlite {
         make_private_folder(folder)?;
         let file = folder.join(FILE);
         // Switching a new file to WAL fails rather than waits if another process is doing the same.
-        let turn = File::create(folder.join("open.lock"))?;
-        turn.lock()?;
+        let _turn = locks::exclusive(folder, "open")?;
         let mut connection = connect(&file, READER_CACHE_MIB)?;
         connection.pragma_update(None, "journal_mode", "WAL")?;
         migrations::migrate(&mut connection)?;
@@ -54,12 +58,13 @@ impl Sqlite {
             folder: folder.into(),
             readers,
             writers: Pool::new(file, WRITER_CACHE_MIB),
+            checkpointer: Mutex::new(connection),
             duties: Mutex::default(),
         })
     }
 
     fn snapshot_file(&self, name: &str) -> PathBuf {
-        self.folder.join(format!("{name}.snapshot"))
+        self.folder.join(format!("{name}{SNAPSHOT_ENDING}"))
     }
 }
 
@@ -85,14 +90,29 @@ impl Database for Sqlite {
     fn leads(&self, duty: &str) -> Result<bool> {
         let mut held = self.duties.lock();
         if !held.contains_key(duty) {
-            let file = File::create(self.folder.join(format!("{duty}.lock")))?;
-            match file.try_lock() {
-                Err(TryLockError::WouldBlock) => return Ok(false),
-                locked => locked.map_err(io::Error::from)?,
-            }
+            let Some(file) = locks::try_exclusive(&self.folder, duty)? else { return Ok(false) };
             held.insert(duty.into(), file);
         }
         Ok(true)
+    }
+
+    fn attend(&self, role: &str) -> Result<Presence> {
+        Ok(Presence::holding(locks::shared(&self.folder, &format!("role-{role}"))?))
+    }
+
+    fn is_attended(&self, role: &str) -> Result<bool> {
+        Ok(locks::is_held(&self.folder, &format!("role-{role}"))?)
+    }
+
+    fn admit_server(&self) -> Result<Option<Presence>> {
+        match locks::try_exclusive(&self.folder, "server")? {
+            Some(lock) => Ok(Some(Presence::holding(lock))),
+            None => Err(Error::Served(self.folder.display().to_string())),
+        }
+    }
+
+    fn checkpoint(&self) -> Result<()> {
+        Ok(self.checkpointer.lock().query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))?)
     }
 
     /// The write-ahead log holds old versions of pages until it is emptied.
@@ -116,7 +136,7 @@ impl Database for Sqlite {
             return Err(Error::Occupied(folder.display().to_string()));
         }
         make_private_folder(folder)?;
-        replace_file(&folder.join(FILE), |draft| {
+        files::replace(&folder.join(FILE), |draft| {
             let absolute = std::path::absolute(draft)?;
             let path = absolute.to_str().ok_or_else(|| Error::Failed("the path is not UTF-8".into()))?;
             self.readers.lease()?.execute("VACUUM INTO ?", [path])?;
@@ -131,43 +151,27 @@ impl Database for Sqlite {
     }
 
     fn put_snapshot(&self, name: &str, write: Contents) -> Result<()> {
-        replace_file(&self.snapshot_file(name), |draft| Ok(write(&mut File::create(draft)?)?))
+        files::replace(&self.snapshot_file(name), |draft| Ok(write(&mut Paced::create(draft)?)?))
     }
 
     fn snapshot(&self, name: &str) -> Result<Option<(Box<dyn Read>, usize)>> {
-        let file = match File::open(self.snapshot_file(name)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            opened => opened?,
-        };
+        let Some(file) = files::open(&self.snapshot_file(name))? else { return Ok(None) };
         let length = file.metadata()?.len() as usize;
         Ok(Some((Box::new(file), length)))
     }
-}
 
-/// What people read is nobody else's business, so other users of the machine are kept out.
-fn make_private_folder(folder: &Path) -> Result<()> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    Ok(builder.recursive(true).create(folder)?)
-}
-
-/// Has `write` make a draft, which takes the name `file` only once it is whole and on disk.
-fn replace_file(file: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
-    let draft = file.with_added_extension("partial");
-    File::create(&draft)?;
-    let outcome = write(&draft).and_then(|()| {
-        File::options().write(true).open(&draft)?.sync_all()?;
-        fs::rename(&draft, file)?;
-        #[cfg(unix)]
-        File::open(file.with_file_name("."))?.sync_all()?;
-        Ok(())
-    });
-    if outcome.is_err() {
-        // It may be what filled the disk. If it cannot be removed, the next draft replaces it.
-        let _ = fs::remove_file(draft);
+    fn snapshot_names(&self) -> Result<Vec<String>> {
+        let mut names = Vec::new();
+        for entry in fs::read_dir(&self.folder)? {
+            let file = entry?.file_name();
+            names.extend(file.to_str().and_then(|file| file.strip_suffix(SNAPSHOT_ENDING)).map(String::from));
+        }
+        Ok(names)
     }
-    outcome
+
+    fn delete_snapshot(&self, name: &str) -> Result<()> {
+        Ok(files::delete(&self.snapshot_file(name))?)
+    }
 }
 
 impl From<rusqlite::Error> for Error {

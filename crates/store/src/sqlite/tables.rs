@@ -35,10 +35,12 @@ impl Tables for Lease {
         self.rows(sql, [position.0, limit as i64], |row| Ok((Position(row.get(0)?), row.get(1)?)))
     }
 
-    fn trim_changes(&self, behind: Position, kept: usize) -> Result<()> {
-        let through = behind.0 - kept as i64;
-        self.run("DELETE FROM changes WHERE position <= ?", [through])?;
-        self.run("UPDATE store SET trimmed = ?1 WHERE trimmed < ?1", [through]).map(drop)
+    fn trim_changes(&self, behind: Position, kept: usize, limit: usize) -> Result<usize> {
+        // Positions have no gaps here.
+        let trimmed: i64 = self.value("SELECT trimmed FROM store", [])?;
+        let through = (behind.0 - kept as i64).min(trimmed + limit as i64);
+        self.run("UPDATE store SET trimmed = ?1 WHERE trimmed < ?1", [through])?;
+        self.run("DELETE FROM changes WHERE position <= ?", [through])
     }
 
     fn reader_number(&self, id: &Id) -> Result<Option<Number>> {
@@ -110,6 +112,18 @@ impl Tables for Lease {
         numbers.iter().filter_map(|number| find(number).transpose()).collect()
     }
 
+    fn documents_by_fingerprint(&self, fingerprints: &[i64]) -> Result<Vec<Document>> {
+        let mut documents = Vec::new();
+        for fingerprint in fingerprints {
+            documents.extend(self.rows(
+                select_documents!("WHERE fingerprint = ?"),
+                [fingerprint],
+                rows::document,
+            )?);
+        }
+        Ok(documents)
+    }
+
     fn documents_after(&self, mark: Mark, limit: usize) -> Result<Vec<Document>> {
         let same = select_documents!("WHERE entry = ?1 AND number > ?2 ORDER BY number LIMIT ?3");
         let later = select_documents!("WHERE entry > ?1 ORDER BY entry, number LIMIT ?3");
@@ -123,7 +137,7 @@ impl Tables for Lease {
 
     fn insert_events(&self, rows: &[EventRow]) -> Result<(usize, Range<Number>)> {
         // A counter, as SQLite would hand out the numbers of deleted events again.
-        let first: Number = self.value("SELECT next_event FROM store", [])?;
+        let first = self.next_event()?;
         // A row a statement, since one of many rows would keep a journal of every page that it touches.
         let mut insert =
             self.prepare_cached("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
@@ -143,7 +157,7 @@ impl Tables for Lease {
     }
 
     fn suspend_event_indexes(&self, added: usize) -> Result<Option<Vec<String>>> {
-        let ever_added: i64 = self.value("SELECT next_event FROM store", [])?;
+        let ever_added = self.next_event()?;
         (ever_added <= 4 * added as i64).then(|| indexes::suspend(self)).transpose()
     }
 
@@ -172,6 +186,27 @@ impl Tables for Lease {
         let sql =
             select_events!("WHERE reader = ? AND kind = ? ORDER BY time DESC, events.number DESC LIMIT ?");
         self.rows(sql, [reader, kind_code(kind), limit as i64], rows::event)
+    }
+
+    fn last_events_of_each(&self, readers: &[&Id], before: Number, limit: i64) -> Result<Vec<Vec<Event>>> {
+        // The plus keeps the planner on the reader's index.
+        let sql = select_events!(
+            "WHERE reader = ? AND +events.number < ? ORDER BY time DESC, events.number DESC LIMIT ?"
+        );
+        let events_of = |id: &&Id| match self.reader_number(id)? {
+            Some(reader) => self.rows(sql, [reader, before, limit], rows::event),
+            None => Ok(Vec::new()),
+        };
+        readers.iter().map(events_of).collect()
+    }
+
+    fn next_event(&self) -> Result<Number> {
+        self.value("SELECT next_event FROM store", [])
+    }
+
+    fn time_before_latest(&self, count: i64) -> Result<Option<Timestamp>> {
+        let sql = "SELECT time FROM events ORDER BY time DESC LIMIT 1 OFFSET ?";
+        Ok(self.rows(sql, [count], rows::first)?.pop().map(Timestamp::from_millis))
     }
 
     fn latest_event(&self) -> Result<Option<Timestamp>> {

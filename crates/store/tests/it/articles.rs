@@ -7,6 +7,8 @@ on_every_database!(
     an_article_is_first_seen_at_its_arrival_or_its_first_event,
     deleting_an_article_keeps_its_events,
     a_scan_passes_page_boundaries_among_equal_times,
+    an_unchanged_article_is_no_change,
+    articles_are_found_by_fingerprint,
 );
 
 fn stored(store: &Store, name: &str) -> Option<DatedArticle> {
@@ -20,7 +22,7 @@ fn the_last_copy_of_an_id_wins_and_keeps_the_first_arrival(store: Fixture) {
     assert_eq!(store.commit(|w| w.put_articles(&[(titled("three"), at(9))])), 0);
     assert_eq!(
         stored(&store, &titled("").id),
-        Some(DatedArticle { article: titled("three"), first_seen: at(5) })
+        Some(DatedArticle { article: titled("three"), first_seen: at(5), feeds: vec![] })
     );
 }
 
@@ -46,4 +48,22 @@ fn a_scan_passes_page_boundaries_among_equal_times(store: Fixture) {
     store.commit(|w| w.put_articles(&arrivals));
     let scanned: Vec<_> = store.read().unwrap().all_articles().map(|found| found.unwrap().article).collect();
     assert_eq!(scanned, Vec::from_iter(arrivals.into_iter().map(|(article, _)| article)));
+}
+
+fn an_unchanged_article_is_no_change(store: Fixture) {
+    store.commit(|w| w.put_articles(&[(article("a"), at(5)), (article("b"), at(5))]));
+    let mut position = store.head().unwrap();
+    assert_eq!(store.commit(|w| w.put_articles(&[(article("a"), at(9))])), 0);
+    assert_eq!(store.head(), Ok(position));
+    store.commit(|w| w.put_articles(&[(article("a"), at(9)), (article("b"), at(2))]));
+    let backdated = DatedArticle { article: article("b"), first_seen: at(2), feeds: vec![] };
+    assert_eq!(followed(&store, &mut position), [Update::Articles(vec![backdated])]);
+}
+
+fn articles_are_found_by_fingerprint(store: Fixture) {
+    store.commit(|w| w.put_articles(&[(article("a"), at(1)), (article("b"), at(1))]));
+    store.add_events(vec![read("r", "only named", 2)]).unwrap();
+    let keys = ["b", "only named", "unknown", "a"].map(|name| id(name).fingerprint());
+    let found = store.read().unwrap().articles_by_key(&keys).unwrap();
+    assert_eq!(Vec::from_iter(found.into_iter().map(|dated| dated.article)), [article("b"), article("a")]);
 }

@@ -1,4 +1,5 @@
 use newsvane_records::DatedArticle;
+use newsvane_store::REPLAYING;
 
 use crate::*;
 
@@ -8,10 +9,11 @@ on_every_database!(
     a_view_does_not_see_later_writes,
     a_replay_merges_articles_and_events_by_time,
     a_follower_behind_the_trimmed_log_is_told_to_replay,
+    the_log_is_not_trimmed_while_somebody_replays,
 );
 
 fn dated(article: Article, seconds: i64) -> Update {
-    Update::Articles(vec![DatedArticle { article, first_seen: at(seconds) }])
+    Update::Articles(vec![DatedArticle { article, first_seen: at(seconds), feeds: vec![] }])
 }
 
 fn another_process_follows_each_change_once(store: Fixture) {
@@ -79,4 +81,20 @@ fn a_follower_behind_the_trimmed_log_is_told_to_replay(store: Fixture) {
     let stop = |update| Err(Error::Failed(format!("{update:?}")));
     let first = store.read().unwrap().follow(&mut Position::default(), stop);
     assert_eq!(first, Err(Error::Failed("Everything".into())));
+}
+
+fn the_log_is_not_trimmed_while_somebody_replays(store: Fixture) {
+    let count = |times| store.commit(|w| (0..times).try_for_each(|k| w.set_choice("count", "", &k)));
+    count(2500);
+    let began = Snapshot { position: store.head().unwrap(), state: vec![] };
+    save_snapshot(&store, "began", began.clone());
+    let replaying = store.second().attend(REPLAYING).unwrap();
+    count(10_001);
+    let late = Snapshot { position: store.head().unwrap(), state: vec![] };
+    save_snapshot(&store, "late", late.clone());
+    assert_eq!(snapshot(&store, "began"), Ok(Some(began)));
+    drop(replaying);
+    newsvane_testbed::eventually("the role ends", || (!store.is_attended(REPLAYING).unwrap()).then_some(()));
+    save_snapshot(&store, "late", late);
+    assert_eq!(snapshot(&store, "began"), Ok(None));
 }

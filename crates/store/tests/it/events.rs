@@ -7,6 +7,8 @@ on_every_database!(
     a_failed_transaction_leaves_nothing,
     a_bulk_load_keeps_the_first_of_each_event_or_nothing,
     old_events_go_with_the_readers_who_have_nothing_else,
+    histories_stop_at_a_mark,
+    the_latest_events_have_a_start,
 );
 
 fn events_are_one_only_if_all_five_parts_match(store: Fixture) {
@@ -86,4 +88,29 @@ fn old_events_go_with_the_readers_who_have_nothing_else(store: Fixture) {
     assert_eq!(store.commit(|w| w.delete_events_before(at(9), 100)), 2);
     assert_eq!(all_events(&store), [read("stays", "b", 9)]);
     assert_eq!(store.read().unwrap().knows_reader(&id("gone")), Ok(false));
+}
+
+fn histories_stop_at_a_mark(store: Fixture) {
+    let [a, b, c] = [read("r", "a", 1), read("r", "b", 5), read("r", "c", 5)];
+    store.add_events(vec![read("s", "c", 1), b.clone(), c.clone(), a.clone()]).unwrap();
+    let (mut position, mark) = (store.head().unwrap(), store.read().unwrap().event_mark().unwrap());
+    let late = read("r", "late", 2);
+    store.add_events(vec![late.clone()]).unwrap();
+    let [Update::Events(_), Update::EventsThrough(next)] = followed_with_marks(&store, &mut position)[..]
+    else {
+        panic!("no mark follows the events")
+    };
+
+    let view = store.read().unwrap();
+    let all = view.histories(&[&id("s"), &id("unknown"), &id("r")], mark, usize::MAX);
+    assert_eq!(all, Ok(vec![vec![read("s", "c", 1)], vec![], vec![a, b.clone(), c.clone()]]));
+    assert_eq!(view.histories(&[&id("r")], mark, 1), Ok(vec![vec![c.clone()]]));
+    assert_eq!(view.histories(&[&id("r")], next, 3), Ok(vec![vec![late, b, c]]));
+}
+
+fn the_latest_events_have_a_start(store: Fixture) {
+    store.add_events([3, 1, 2].map(|time| read("r", "a", time)).into()).unwrap();
+    let view = store.read().unwrap();
+    let starts = [0, 1, 3, usize::MAX].map(|count| view.start_of_latest_events(count).unwrap());
+    assert_eq!(starts, [at(3), at(2), Timestamp::MIN, Timestamp::MIN]);
 }

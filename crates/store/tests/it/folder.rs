@@ -72,3 +72,14 @@ fn a_backup_is_a_store_that_takes_none_of_the_originals_snapshots() {
     assert_eq!(all_events(&copy), [read("r", "a", 1)]);
     assert_eq!(snapshot(&copy, "s"), Ok(None));
 }
+
+#[test]
+fn a_checkpoint_moves_writes_into_the_main_file() {
+    let store = Fixture::sqlite();
+    let main_file =
+        || String::from_utf8_lossy(&fs::read(store.folder().join("newsvane.db")).unwrap()).into_owned();
+    store.add_events(vec![read("just written", "a", 1)]).unwrap();
+    assert!(!main_file().contains("just written"));
+    store.checkpoint().unwrap();
+    assert!(main_file().contains("just written"));
+}

@@ -115,7 +115,14 @@ fn all_events(store: &Store) -> Vec<Event> {
     store.read().and_then(|view| view.events_since(Timestamp::MIN).collect()).expect("events can be read")
 }
 
+/// The updates from `position` on, without the marks that follow events.
 fn followed(store: &Store, position: &mut Position) -> Vec<Update> {
+    let mut updates = followed_with_marks(store, position);
+    updates.retain(|update| !matches!(update, Update::EventsThrough(_)));
+    updates
+}
+
+fn followed_with_marks(store: &Store, position: &mut Position) -> Vec<Update> {
     let mut updates = Vec::new();
     let take = |update| {
         updates.push(update);

@@ -2,6 +2,7 @@
 
 use std::thread;
 
+use newsvane_store::SERVING;
 use newsvane_testbed::eventually;
 
 use crate::*;
@@ -14,6 +15,10 @@ on_every_database!(
     a_large_snapshot_is_replaced_whole,
     a_published_model_is_announced_to_followers,
     any_text_can_be_an_id_or_a_key,
+    a_role_lasts_while_anybody_attends,
+    only_postgres_admits_a_second_server,
+    a_saved_model_is_listed_but_not_announced,
+    a_snapshot_stays_whole_for_its_reader,
 );
 
 fn openers_that_start_together_make_one_store(store: Fixture) {
@@ -101,4 +106,42 @@ fn any_text_can_be_an_id_or_a_key(store: Fixture) {
     let view = store.read().unwrap();
     assert_eq!(view.history(&id(&name)), Ok(vec![event]));
     assert_eq!(view.choice("\0", &name), Ok(Some(name)));
+}
+
+fn a_role_lasts_while_anybody_attends(store: Fixture) {
+    let (first, second) = (store.attend("a").unwrap(), store.second().attend("a").unwrap());
+    drop(second);
+    assert_eq!([store.is_attended("a"), store.second().is_attended("a")], [Ok(true), Ok(true)]);
+    assert_eq!(store.is_attended("b"), Ok(false));
+    drop(first);
+    eventually("the role ends", || (!store.is_attended("a").unwrap()).then_some(()));
+}
+
+fn only_postgres_admits_a_second_server(store: Fixture) {
+    let serving = store.serve().unwrap();
+    assert_eq!(store.second().is_attended(SERVING), Ok(true));
+    let refusal = (!store.is_shared()).then(|| Error::Served(store.location.to_string()));
+    assert_eq!(store.second().serve().err(), refusal);
+    drop(serving);
+    drop(eventually("another may serve", || store.second().serve().ok()));
+}
+
+fn a_saved_model_is_listed_but_not_announced(store: Fixture) {
+    save_snapshot(&store, "s", Snapshot { position: Position::default(), state: vec![] });
+    store.save_model("m.1", |out| out.write_all(&[1, 2])).unwrap();
+    assert_eq!(store.published("m.1"), Ok(Some(vec![1, 2])));
+    assert_eq!(followed(&store, &mut Position::default()), []);
+    assert_eq!(store.snapshot_names().unwrap(), ["m.1", "s"]);
+    store.delete_snapshot("m.1").unwrap();
+    store.delete_snapshot("absent").unwrap();
+    assert_eq!(store.snapshot_names().unwrap(), ["s"]);
+}
+
+fn a_snapshot_stays_whole_for_its_reader(store: Fixture) {
+    save_snapshot(&store, "s", Snapshot { position: Position::default(), state: vec![7; 9 << 20] });
+    let found = store.snapshot("s", |bytes, _| {
+        store.second().delete_snapshot("s").unwrap();
+        std::io::copy(bytes, &mut std::io::sink()).unwrap()
+    });
+    assert_eq!(found, Ok(Some((9 << 20, Position::default()))));
 }

@@ -21,6 +21,7 @@ fn a_store_outlasts_a_crash_of_its_server() {
     assert_eq!([store.leads("duty"), idle.leads("duty")], [Ok(true), Ok(false)]);
     assert_eq!(all_events(&idle), []);
     store.add_events(vec![read("r", "a", 1)]).unwrap();
+    let _present = idle.attend("role").unwrap();
     server.crash();
     assert!(matches!(store.add_events(vec![read("r", "a", 2)]), Err(Error::Unavailable(_))));
     assert!(matches!(store.head(), Err(Error::Unavailable(_))));
@@ -29,6 +30,7 @@ fn a_store_outlasts_a_crash_of_its_server() {
     assert_eq!(idle.leads("duty"), Ok(true));
     assert_eq!(eventually("writes work", || store.add_events(vec![read("r", "a", 2)]).ok()), 1);
     assert_eq!(store.leads("duty"), Ok(false));
+    eventually("the role is taken up again", || store.is_attended("role").unwrap().then_some(()));
 }
 
 fn a_follower_notices_that_a_failover_lost_what_it_saw() {

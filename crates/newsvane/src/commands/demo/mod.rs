@@ -28,6 +28,7 @@ pub fn run(args: Args, mut settings: Settings) -> anyhow::Result<()> {
     settings.service.engine.lda.topics = settings.service.engine.lda.topics.min(TOPICS);
     let folder = tempfile::Builder::new().prefix("newsvane-demo-").tempdir()?;
     let store = Store::open(&Location::Folder(folder.path().into()))?;
+    let _serving = store.serve()?;
     let service = Arc::new(Service::new(store, settings.service, Clock::Wall)?);
     let Newsroom { articles, events } = Newsroom::at(Timestamp::now())?;
     let articles = service.put_articles(articles)?.new;

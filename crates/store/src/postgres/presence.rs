@@ -1,0 +1,62 @@
+//! Roles, as shared advisory locks. Each is held by a session of its own.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+
+use super::connection::{Connection, PROMPT};
+use super::duties::{HEARTBEAT, SILENCE_ALLOWED};
+use super::primary::Primary;
+use crate::Result;
+
+pub struct Attendance {
+    stop: Sender<()>,
+    keeper: Option<JoinHandle<()>>,
+}
+
+impl Attendance {
+    pub fn begin(primary: Arc<Primary>, role: &str) -> Result<Self> {
+        let session = lock(&primary, role)?;
+        let (stop, stopped) = mpsc::channel();
+        let role = role.to_owned();
+        let keeper = thread::Builder::new().name("presence".into());
+        let keeper = keeper.spawn(move || keep(session, &primary, &role, &stopped))?;
+        Ok(Self { stop, keeper: Some(keeper) })
+    }
+}
+
+impl Drop for Attendance {
+    fn drop(&mut self) {
+        // Either fails only if the thread has died, and its session with it.
+        let _ = self.stop.send(());
+        let _ = self.keeper.take().map(JoinHandle::join);
+    }
+}
+
+pub fn is_attended(connection: &Connection, role: &str) -> Result<bool> {
+    let sql = "SELECT EXISTS (SELECT FROM pg_locks
+                   WHERE locktype = 'advisory' AND objsubid = 2
+                   AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+                   AND classid = hashtext('newsvane role')::oid AND objid = hashtext($1)::oid)";
+    connection.value(PROMPT, sql, &[&role])
+}
+
+fn lock(primary: &Primary, role: &str) -> Result<Connection> {
+    let session = primary.connect("presence")?;
+    session.script(PROMPT, SILENCE_ALLOWED)?;
+    session.run("SELECT pg_advisory_lock_shared(hashtext('newsvane role'), hashtext($1))", &[&role])?;
+    Ok(session)
+}
+
+/// Keeps the session alive, and takes the lock again whenever it has been lost.
+fn keep(session: Connection, primary: &Primary, role: &str, stopped: &Receiver<()>) {
+    let mut session = Some(session);
+    while stopped.recv_timeout(HEARTBEAT) == Err(RecvTimeoutError::Timeout) {
+        let alive = session.filter(|session| session.script(PROMPT, "SELECT").is_ok());
+        session = alive.or_else(|| lock(primary, role).ok());
+    }
+    if let Some(session) = session {
+        // Closing the session frees the lock too, but only a moment later.
+        let _ = session.script(PROMPT, "SELECT pg_advisory_unlock_all()");
+    }
+}
