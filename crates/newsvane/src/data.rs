@@ -5,11 +5,14 @@ use std::ffi::OsStr;
 use anyhow::Context;
 use clap::builder::{StringValueParser, TypedValueParser};
 use clap::error::ErrorKind;
-use newsvane_service::{Clock, Service, Settings};
+use newsvane_service::{Admin, Clock, Service, Settings};
 use newsvane_store::{Location, Store};
 
 use crate::names::one_of;
 use crate::progress;
+
+/// Whoever can run a command on a store can read its files, and so needs no key.
+pub static OPERATOR: Admin = Admin::operator();
 
 #[derive(clap::Args)]
 pub struct Data {

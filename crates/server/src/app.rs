@@ -49,7 +49,7 @@ impl Shared {
 
     /// Like `call`, for a list that needs the store.
     pub async fn answer(&self, question: Question) -> Reply<Json<List>> {
-        self.on_one_of(&self.list_workers, |service| Ok(Json(service.answer(question)?))).await
+        self.on_one_of(&self.list_workers, |service| Ok(Json(service.lists.answer(question)?))).await
     }
 
     async fn on_one_of<T: Send + 'static>(

@@ -3,7 +3,7 @@
 use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
 use newsvane_records::Id;
-use newsvane_service::{Caller, Fault};
+use newsvane_service::{ActingFor, Admin, Caller, Fault, Monitor};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_path_to_error::Segment;
 
@@ -13,14 +13,11 @@ use crate::problem::{Code, Problem, Reply};
 /// Any caller whom the gate let in.
 pub struct Who(pub Caller);
 
-/// A caller with an admin key.
-pub struct Admin;
+/// A right that the caller has. [`ActingFor`] is for the reader whose `{id}` is in the path.
+pub struct Proof<T>(pub T);
 
 /// The `{id}` in the path.
 pub struct PathId(pub Id);
-
-/// The `{id}` in the path, as a reader for whom the caller may act.
-pub struct PathReader(pub Id);
 
 /// The query string, where a name that is repeated makes a list.
 pub struct Query<T>(pub T);
@@ -41,12 +38,19 @@ impl<S: Sync> FromRequestParts<S> for Who {
     }
 }
 
-impl<S: Sync> FromRequestParts<S> for Admin {
+impl<S: Sync> FromRequestParts<S> for Proof<Admin> {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Reply<Self> {
-        from_gate::<Caller>(parts)?.require_admin()?;
-        Ok(Self)
+        Ok(Self(from_gate::<Caller>(parts)?.admin()?))
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for Proof<Monitor> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Reply<Self> {
+        Ok(Self(from_gate::<Caller>(parts)?.monitor()?))
     }
 }
 
@@ -60,13 +64,12 @@ impl<S: Send + Sync> FromRequestParts<S> for PathId {
     }
 }
 
-impl<S: Send + Sync> FromRequestParts<S> for PathReader {
+impl<S: Send + Sync> FromRequestParts<S> for Proof<ActingFor> {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Reply<Self> {
         let PathId(reader) = PathId::from_request_parts(parts, state).await?;
-        from_gate::<Caller>(parts)?.require_reader(&reader)?;
-        Ok(Self(reader))
+        Ok(Self(from_gate::<Caller>(parts)?.acting_for(reader)?))
     }
 }
 

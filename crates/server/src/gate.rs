@@ -54,7 +54,7 @@ pub async fn pass(app: App, request: Request, next: Next) -> Reply<Response> {
         Reply::Ok((caller, room.read(&mut body).await?))
     };
     let (caller, (payload, _reserved)) = admitted.await.inspect_err(|_| discard(body))?;
-    if let (Role::Site, Some(Peer(peer))) = (&caller.role, peer) {
+    if let (Role::Site, Some(Peer(peer))) = (caller.role(), peer) {
         head.extensions.insert(Anonymous(client_address(peer, &head.headers, &app.gate.proxies)));
     }
     head.extensions.insert(caller);
@@ -87,12 +87,12 @@ impl Gate {
 
     fn caller(&self, service: &Service, headers: &HeaderMap, peer: Option<Peer>) -> Reply<Caller> {
         let credential = bearer(headers).ok_or(Error::Unauthenticated("send Authorization: Bearer KEY"))?;
-        let caller = service.authenticate(credential)?;
+        let caller = service.access.authenticate(credential)?;
         // Tokens are free for the asking, so it is the address that is limited.
-        if let Role::Site | Role::Reader { .. } = caller.role {
+        if let Role::Site | Role::Reader { .. } = caller.role() {
             self.limit_rate(headers, peer)?;
         }
-        service.require_ready()?;
+        service.node.require_ready()?;
         Ok(caller)
     }
 

@@ -4,7 +4,7 @@ use axum::extract::{MatchedPath, Request};
 use axum::http::Method;
 use axum::middleware::Next;
 use axum::response::Response;
-use newsvane_service::{Reading, Status};
+use newsvane_service::{Measurement, Status};
 use prometheus_client::encoding::{EncodeLabelSet, prometheus_text};
 use prometheus_client::metrics::counter::{ConstCounter, Counter};
 use prometheus_client::metrics::family::Family;
@@ -46,11 +46,11 @@ impl Metrics {
         if let Some(bytes) = resident_bytes() {
             registry.register("resident_bytes", "The memory that the process holds", ConstGauge::new(bytes));
         }
-        for (name, help, reading) in status.readings() {
-            match reading {
-                Reading::Level(value) => registry.register(name, help, ConstGauge::new(value as i64)),
-                Reading::Time(time) => registry.register(name, help, ConstGauge::new(time.as_secs_f64())),
-                Reading::Total(value) => registry.register(name, help, ConstCounter::new(value)),
+        for (name, help, measurement) in status.measurements() {
+            match measurement {
+                Measurement::Level(value) => registry.register(name, help, ConstGauge::new(value as i64)),
+                Measurement::Time(time) => registry.register(name, help, ConstGauge::new(time.as_secs_f64())),
+                Measurement::Total(value) => registry.register(name, help, ConstCounter::new(value)),
             }
         }
         let mut text = String::new();

@@ -1,4 +1,5 @@
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use compact_str::CompactString;
 use newsvane_records::{Event, Id, Kind, Timestamp};
@@ -6,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::error::at_most;
-use crate::{Caller, Error, Result, Service};
+use crate::{ActingFor, Caller, Error, Limits, Node, Result};
 
 /// A clock may be in the wrong time zone, but one further ahead than this is simply wrong.
 const MOST_SECONDS_AHEAD: f64 = 86_400.0;
@@ -62,12 +63,28 @@ impl NewEvent {
     }
 }
 
-impl Service {
+/// What readers do.
+pub struct Events {
+    node: Arc<Node>,
+    limits: Limits,
+}
+
+impl Events {
+    pub(crate) fn new(node: Arc<Node>, limits: Limits) -> Self {
+        Self { node, limits }
+    }
+
+    /// Refuses a batch of too many events.
+    pub fn admit_batch(&self, caller: &Caller, count: usize) -> Result<()> {
+        let limit = if caller.is_admin() { self.limits.events } else { self.limits.public_events };
+        at_most(limit, "events a batch", count, None)
+    }
+
     /// Stores events, all or none. They are on disk and count in lists when this returns.
-    pub fn add_events(&self, caller: &Caller, events: Vec<NewEvent>) -> Result<EventCounts> {
+    pub fn add(&self, caller: &Caller, events: Vec<NewEvent>) -> Result<EventCounts> {
         let received = events.len();
-        self.settings.limits.admit_events(caller, received)?;
-        let (now, wall, earliest) = (self.now(), Timestamp::now(), *self.event_times(caller).start());
+        self.admit_batch(caller, received)?;
+        let (now, wall, earliest) = (self.node.now(), Timestamp::now(), *self.allowed_times(caller).start());
         let events = events.into_iter().enumerate().map(|(index, event)| {
             let event = event.complete(caller, now)?;
             if event.time < earliest {
@@ -77,24 +94,24 @@ impl Service {
             check(&event, wall).map_err(|error| error.at(index))?;
             Ok(event)
         });
-        let new = self.store.add_events(events.collect::<Result<_>>()?)?;
-        self.catch_up()?;
+        let new = self.node.store().add_events(events.collect::<Result<_>>()?)?;
+        self.node.catch_up()?;
         Ok(EventCounts { received, new, duplicates: received - new })
     }
 
     /// The times that the caller's events may have now.
-    pub fn event_times(&self, caller: &Caller) -> RangeInclusive<Timestamp> {
+    pub fn allowed_times(&self, caller: &Caller) -> RangeInclusive<Timestamp> {
         let earliest = if caller.is_admin() {
             Timestamp::MIN
         } else {
-            self.now().plus_seconds(-MOST_PUBLIC_SECONDS_BEHIND)
+            self.node.now().plus_seconds(-MOST_PUBLIC_SECONDS_BEHIND)
         };
         earliest..=Timestamp::now().plus_seconds(MOST_SECONDS_AHEAD)
     }
 
     /// Takes back a reader's events of one kind about one article, as in undoing a dismissal.
-    pub fn retract_events(&self, reader: &Id, article: &Id, kind: Kind) -> Result<()> {
-        self.write(|writer| Ok(writer.retract_events(reader, article, kind)?)).map(drop)
+    pub fn retract(&self, reader: &ActingFor, article: &Id, kind: Kind) -> Result<()> {
+        self.node.write(|writer| Ok(writer.retract_events(reader.id(), article, kind)?)).map(drop)
     }
 }
 

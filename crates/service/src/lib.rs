@@ -3,45 +3,49 @@
 //! The command line, the HTTP API and the web pages all go through a [`Service`]. A write goes to the
 //! store, and reaches the engine through the store's change log before it is acknowledged. A read is
 //! answered from the engine, which first loads any reader or article that it lacks.
+//!
+//! The service is made of parts that own their state, over one [`Node`]. A method that needs a right takes
+//! the proof of it, such as an [`Admin`]. One that takes a [`Caller`] serves each as far as their role allows.
 
 mod access;
 mod articles;
-mod curation;
-mod directory;
+mod choice_kinds;
 mod error;
 mod events;
 mod experiments;
 mod feeds;
-mod freshness;
 mod insight;
-mod kinds;
 mod lists;
+mod mirror;
+mod node;
 mod readers;
-mod replica;
 mod retention;
 mod search;
 mod service;
 mod settings;
-mod status;
 mod transfer;
 mod upkeep;
 
-pub use access::{Caller, Key, KeyRequest, NewKey, Role, Scope, Session, SessionCookie, Token, TokenRequest};
-pub use articles::ArticleCounts;
-pub use curation::Curated;
-pub use error::{Error, Fault, Result};
-pub use events::{EventCounts, NewEvent};
-pub use experiments::{Arm, ArmResult, Experiment, Lift, PlacementResult, Rate, Report};
-pub use feeds::{
-    FeedHealth, FeedSettings, FeedStatus, FollowedFeed, Polled, Refreshed, Subscribed, SubscriptionCounts,
+pub use access::{
+    Access, ActingFor, Admin, Caller, Key, KeyRequest, Monitor, NewKey, Role, Scope, Session, SessionCookie,
+    SignedIn, Subscriber, Token, TokenRequest,
 };
-pub use insight::{Clicks, Counts, Digest, Period, SignalStrength, Signals, Traffic};
-pub use lists::{Enrolment, List, ListRequest, Question, RankRequest, Topic, Topics};
+pub use articles::{ArticleCounts, Articles, Curated, Shelf};
+pub use error::{Error, Fault, Result};
+pub use events::{EventCounts, Events, NewEvent};
+pub use experiments::{Arm, ArmResult, Experiment, Experiments, Lift, PlacementResult, Rate, Report};
+pub use feeds::{
+    FeedHealth, FeedSettings, FeedStatus, Feeds, FollowedFeed, Polled, Refreshed, Subscribed,
+    SubscriptionCounts,
+};
+pub use insight::{Clicks, Counts, Digest, Insight, Period, SignalStrength, Signals, Traffic};
+pub use lists::{Enrolment, List, ListRequest, Lists, Question, RankRequest, Topic, Topics};
 pub use newsvane_engine::Method;
 pub use newsvane_feeds::Error as FeedError;
-pub use readers::{Merged, PreferenceChanges, Profile, ReaderExport, Shelf, Visitor};
+pub use node::{Measurement, Node, Status};
+pub use readers::{Merged, PreferenceChanges, Profile, ReaderExport, Readers, Visitor};
+pub use search::Search;
 pub use service::Service;
 pub use settings::{Clock, Limits, Settings, Storage};
-pub use status::{Reading, Status};
-pub use transfer::{Exported, Imported, Keys};
+pub use transfer::{Exported, Imported, Keys, Transfer};
 pub use upkeep::Upkeep;

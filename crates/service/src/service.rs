@@ -1,112 +1,90 @@
-use std::collections::BTreeMap;
-use std::iter;
-use std::sync::OnceLock;
+use std::sync::Arc;
 
-use newsvane_records::Timestamp;
-use newsvane_store::{Store, Writer};
-use parking_lot::RwLock;
+use newsvane_store::Store;
 
-use crate::directory::Directory;
-use crate::experiments::check_name;
-use crate::freshness::Freshness;
-use crate::insight::Insights;
-use crate::replica::{Progress, Replica};
-use crate::search::Search;
-use crate::status::Counters;
-use crate::{Clock, Error, Limits, Result, Settings};
+use crate::node::Progress;
+use crate::retention::Retention;
+use crate::{
+    Access, Articles, Clock, Events, Experiments, Feeds, Insight, Lists, Node, Readers, Result, Search,
+    Settings, Transfer,
+};
 
-/// A store and the engines that follow it. Methods block, and any number of threads may call them.
+/// The parts, wired together over one store. Their methods block, and any number of threads may call them.
 ///
-/// A method that takes a [`Caller`](crate::Caller) checks what it may do. For the others, check first.
+/// A part depends only on parts that are listed before it.
 pub struct Service {
-    pub(crate) store: Store,
-    pub(crate) settings: Settings,
-    pub(crate) main: Replica,
-    pub(crate) variants: BTreeMap<String, Replica>,
-    pub(crate) directory: RwLock<Directory>,
-    pub(crate) supplied_key: Option<blake3::Hash>,
-    pub(crate) counters: Counters,
-    pub(crate) freshness: Freshness,
-    pub(crate) insights: Insights,
-    pub(crate) search: Search,
-    loaded: OnceLock<()>,
+    /// The clock, readiness and health.
+    pub node: Arc<Node>,
+    /// Keys, tokens and sessions.
+    pub access: Arc<Access>,
+    /// Stored articles, and what editors decide about them.
+    pub articles: Arc<Articles>,
+    /// What readers do.
+    pub events: Arc<Events>,
+    /// A/B tests.
+    pub experiments: Arc<Experiments>,
+    /// Recommendations.
+    pub lists: Arc<Lists>,
+    /// Subscriptions and polling.
+    pub feeds: Arc<Feeds>,
+    /// Search over every stored article.
+    pub search: Arc<Search>,
+    /// What is held about each reader.
+    pub readers: Arc<Readers>,
+    /// The console's figures.
+    pub insight: Arc<Insight>,
+    /// Import and export.
+    pub transfer: Arc<Transfer>,
+    pub(crate) retention: Arc<Retention>,
 }
 
 impl Service {
     /// A service that can write, import and export at once. Lists need [`load`](Self::load).
     pub fn new(store: Store, settings: Settings, clock: Clock) -> Result<Self> {
-        let mut variants = BTreeMap::new();
-        for (name, engine) in &settings.variants {
-            check_name(&format!("variants.{name}"), name)?;
-            variants.insert(name.clone(), Replica::new(format!("variant-{name}"), engine.clone(), clock));
-        }
-        let main = Replica::new("engine".into(), settings.engine.clone(), clock);
-
-        let service = Self {
-            store,
-            settings,
-            main,
-            variants,
-            directory: RwLock::default(),
-            supplied_key: None,
-            counters: Counters::default(),
-            freshness: Freshness::default(),
-            insights: Insights::default(),
-            search: Search::default(),
-            loaded: OnceLock::new(),
-        };
-        service.refresh_directory()?;
-        Ok(service)
+        let node = Arc::new(Node::new(store, &settings, clock)?);
+        let Settings { limits, storage, feeds, .. } = settings;
+        let access = Arc::new(Access::new(node.clone())?);
+        let articles = Arc::new(Articles::new(node.clone(), limits));
+        let events = Arc::new(Events::new(node.clone(), limits));
+        let experiments = Arc::new(Experiments::new(node.clone())?);
+        let lists = Arc::new(Lists::new(node.clone(), experiments.clone(), limits));
+        let feeds = Arc::new(Feeds::new(node.clone(), feeds, limits));
+        let search = Arc::new(Search::new(node.clone(), articles.clone()));
+        let readers = Arc::new(Readers::new(node.clone(), access.clone(), articles.clone(), feeds.clone()));
+        let insight = Arc::new(Insight::new(node.clone(), experiments.clone(), lists.clone()));
+        let transfer = Arc::new(Transfer::new(node.clone(), limits));
+        let retention = Arc::new(Retention::new(node.clone(), &storage));
+        Ok(Self {
+            node,
+            access,
+            articles,
+            events,
+            experiments,
+            lists,
+            feeds,
+            search,
+            readers,
+            insight,
+            transfer,
+            retention,
+        })
     }
 
     /// Builds the engines from snapshots or from the log. `progress` is told the events done and their total.
     pub fn load(&self, progress: Progress) -> Result<()> {
-        self.replicas().try_for_each(|replica| replica.load(&self.store, progress))?;
-        if self.store.is_shared() {
+        self.node.load(progress)?;
+        if self.node.store().is_shared() {
             // Made with the first token, it would reach the other nodes after the token did.
-            self.ensure_secret()?;
+            self.access.ensure_secret()?;
         }
-        // Keys may have been revoked, and a variant loads after the engines before it.
-        self.refresh_directory()?;
-        self.catch_up()?;
-        self.loaded.get_or_init(|| ());
-        Ok(())
+        // Keys may have been revoked meanwhile.
+        self.refresh_mirrors()?;
+        self.node.become_ready()
     }
 
-    /// Fails until [`load`](Self::load) has finished.
-    pub fn require_ready(&self) -> Result<()> {
-        self.loaded.get().copied().ok_or(Error::NotReady)
-    }
-
-    /// The present, by the service's clock.
-    pub fn now(&self) -> Timestamp {
-        self.main.memory.now().unwrap_or_else(Timestamp::now)
-    }
-
-    /// What one request may hold.
-    pub fn limits(&self) -> &Limits {
-        &self.settings.limits
-    }
-
-    /// The store, for reading.
-    pub fn store(&self) -> &Store {
-        &self.store
-    }
-
-    /// The write path: one transaction, which is on disk and in the engines when this returns.
-    pub(crate) fn write<T>(&self, work: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
-        let outcome = self.store.write(work)?;
-        self.catch_up()?;
-        Ok(outcome)
-    }
-
-    /// Saves a snapshot of each engine that had to replay the log, so that the next start need not.
-    pub fn save_first_snapshots(&self) -> Result<()> {
-        let mut unsaved = self.replicas().filter(|replica| !replica.has_snapshot());
-        unsaved.try_for_each(|replica| replica.save_snapshot(&self.store))
-    }
-
-    pub(crate) fn replicas(&self) -> impl Iterator<Item = &Replica> {
-        iter::once(&self.main).chain(self.variants.values())
+    /// Takes in the keys, sign-outs and experiments that other processes have written.
+    pub(crate) fn refresh_mirrors(&self) -> Result<()> {
+        self.access.refresh()?;
+        self.experiments.refresh()
     }
 }

@@ -4,8 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::at_most;
-use crate::{Caller, FeedSettings, Result};
+use crate::FeedSettings;
 
 /// Everything that shapes a [`Service`](crate::Service).
 #[derive(Clone, Debug, Default)]
@@ -45,7 +44,7 @@ impl FromStr for Clock {
 }
 
 /// What one request may hold.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
     /// Articles in a batch.
@@ -75,19 +74,6 @@ impl Default for Limits {
             ids: 10_000,
             context: 200,
         }
-    }
-}
-
-impl Limits {
-    /// Refuses a batch of too many articles.
-    pub fn admit_articles(&self, count: usize) -> Result<()> {
-        at_most(self.articles, "articles a batch", count, None)
-    }
-
-    /// Refuses a batch of too many events.
-    pub fn admit_events(&self, caller: &Caller, count: usize) -> Result<()> {
-        let limit = if caller.is_admin() { self.events } else { self.public_events };
-        at_most(limit, "events a batch", count, None)
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -31,21 +30,28 @@ pub struct Upkeep {
 impl Upkeep {
     /// Starts the threads.
     pub fn start(service: &Arc<Service>) -> Self {
-        let snapshot_every = Duration::from_secs(service.settings.storage.snapshot_seconds.max(1).into());
+        let snapshot_every = service.node.snapshot_interval();
         let now = Instant::now();
-        let task = |name, chore, every, due| Task { name, chore, every, due };
+        let task = |name, chore: Chore, every, due| Task { name, chore, every, due };
         let (stop_following, _) = spawn(service, vec![task("following", follow, FOLLOW_EVERY, now)]);
-        let (stop_retaining, _) = spawn(service, vec![task("retention", retain, RETAIN_EVERY, now)]);
-        let (stop_polling, _) = spawn(service, vec![task("feeds", Service::poll_due_feeds, POLL_EVERY, now)]);
+        let (stop_retaining, _) =
+            spawn(service, vec![task("retention", |service| service.retention.apply(), RETAIN_EVERY, now)]);
+        let (stop_polling, _) =
+            spawn(service, vec![task("feeds", |service| service.feeds.poll_due(), POLL_EVERY, now)]);
         // Apart, as a report on a busy site takes many seconds.
-        let (stop_reporting, _) =
-            spawn(service, vec![task("reports", Service::work_out_reports, DIGEST_EVERY, now)]);
-        let (stop_sampling, _) =
-            spawn(service, vec![task("signals", Service::work_out_signals, DIGEST_EVERY, now)]);
-        let (stop_indexing, _) = spawn(service, vec![task("search", Service::tend_search, INDEX_EVERY, now)]);
+        let (stop_reporting, _) = spawn(
+            service,
+            vec![task("reports", |service| service.insight.work_out_reports(), DIGEST_EVERY, now)],
+        );
+        let (stop_sampling, _) = spawn(
+            service,
+            vec![task("signals", |service| service.insight.work_out_signals(), DIGEST_EVERY, now)],
+        );
+        let (stop_indexing, _) =
+            spawn(service, vec![task("search", |service| service.search.tend(), INDEX_EVERY, now)]);
         // On one thread, so that no snapshot is taken between the start of a fit and its result.
         let modelling = vec![
-            task("fitting", fit, FIT_EVERY, now),
+            task("fitting", |service| service.node.tend_models(), FIT_EVERY, now),
             task("snapshot", save, snapshot_every, now + snapshot_every),
         ];
         let (stop_modelling, modelling_ended) = spawn(service, modelling);
@@ -75,37 +81,12 @@ impl Upkeep {
 
 fn follow(service: &Service) -> Result<()> {
     // Keys first, as catching up may take a while. That goes ahead regardless, as it is what notices an outage.
-    let refreshed = service.refresh_directory();
-    service.catch_up().and(refreshed)
-}
-
-fn fit(service: &Service) -> Result<()> {
-    for replica in service.replicas() {
-        if replica.memory.facts().wants_replay {
-            replica.load(&service.store, &|_, _| ())?;
-        }
-        let (led, turn) = (replica.modelling.leads(), replica.tend_models(&service.store)?);
-        service.counters.fits.fetch_add(turn.fitted, Relaxed);
-        service.counters.adoptions.fetch_add(turn.adopted, Relaxed);
-        // So that the next node to start need not replay the log as well.
-        if service.store.is_shared() && !led && replica.modelling.leads() && !replica.has_snapshot() {
-            replica.save_snapshot(&service.store)?;
-        }
-    }
-    Ok(())
+    let refreshed = service.refresh_mirrors();
+    service.node.catch_up().and(refreshed)
 }
 
 fn save(service: &Service) -> Result<()> {
-    for replica in service.replicas() {
-        if replica.leads(&service.store)? {
-            replica.save_snapshot(&service.store)?;
-        }
-    }
-    Ok(())
-}
-
-fn retain(service: &Service) -> Result<()> {
-    if service.store.leads("retention")? { service.apply_retention() } else { Ok(()) }
+    service.node.save_own_snapshots()
 }
 
 struct Task {
@@ -134,9 +115,9 @@ fn spawn(service: &Arc<Service>, mut tasks: Vec<Task>) -> (Sender<()>, Receiver<
 fn attempt(service: &Service, work: &str, chore: Chore) {
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| chore(service)));
     if let Err(error) = outcome.unwrap_or_else(|_| Err(Error::internal("it panicked"))) {
-        service.counters.failures.fetch_add(1, Relaxed);
+        service.node.count_upkeep_failure();
         // An outage is logged once, as it begins.
-        if !(error.is_outage() && service.is_degraded()) {
+        if !(error.is_outage() && service.node.is_degraded()) {
             tracing::error!(work, %error, "background work failed");
         }
     }

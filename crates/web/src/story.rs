@@ -71,7 +71,7 @@ pub struct Desk<'a> {
 
 impl<'a> Desk<'a> {
     pub fn new(visit: &'a Visit) -> Reply<Self> {
-        let saved = match visit.service.saved_ids(&visit.caller) {
+        let saved = match visit.service.readers.saved_ids(&visit.reader) {
             // Lists outlast the database, and so should their pages.
             Err(error) if error.is_temporary() => Vec::new(),
             saved => saved?,

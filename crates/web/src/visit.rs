@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use newsvane_records::Id;
-use newsvane_service::{Caller, List, ListRequest, Service, Session};
+use newsvane_service::{Admin, Caller, List, ListRequest, Service, Session, SignedIn};
 
 use crate::App;
 use crate::cookies::Cookie;
@@ -17,7 +16,7 @@ use crate::words::Words;
 #[derive(Clone)]
 pub struct Visit {
     pub service: Arc<Service>,
-    pub reader: Id,
+    pub reader: SignedIn,
     /// Acts for that reader and no more.
     pub caller: Caller,
     pub t: Words,
@@ -25,28 +24,28 @@ pub struct Visit {
     pub csrf: String,
     /// The path and query that were asked for.
     pub here: String,
-    admin: Option<Caller>,
+    admin: Option<Admin>,
     app: App,
 }
 
 impl Visit {
     pub fn of(request: &Parts, app: &App) -> Option<Self> {
         let cookie = Cookie::SESSION.get(&request.headers)?;
-        let Session { reader, caller, admin } = app.service.resume_session(cookie).ok()?;
+        let Session { reader, caller, admin } = app.service.access.resume_session(cookie).ok()?;
         // Only those who hold the cookie can work this out, and it does not give the cookie away.
         let csrf = blake3::Hash::from(blake3::derive_key("newsvane forms", cookie.as_bytes())).to_string();
         let (t, here) = (Words(Language::of(&request.headers)), here(request).into());
         Some(Self { service: app.service.clone(), reader, caller, t, csrf, here, admin, app: app.clone() })
     }
 
-    /// The caller who may do everything, if an admin key signed in.
-    pub fn admin(&self) -> Reply<&Caller> {
+    /// The right to do everything, if an admin key signed in.
+    pub fn admin(&self) -> Reply<&Admin> {
         self.admin.as_ref().ok_or(Failure::Forbidden)
     }
 
     /// A list for this reader.
     pub fn recommend(&self, request: ListRequest) -> Reply<List> {
-        Ok(self.service.list(&self.caller, request)?)
+        Ok(self.service.lists.list(&self.caller, request)?)
     }
 
     /// Does a page's work, which may wait for the store.
@@ -73,7 +72,7 @@ impl FromRequestParts<App> for Visit {
 impl App {
     /// Runs work on a thread of its own, or sheds it if too much is waiting.
     pub async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> Reply<T> + Send + 'static) -> Reply<T> {
-        self.service.require_ready()?;
+        self.service.node.require_ready()?;
         let permit = self.workers.clone().try_acquire_owned().map_err(|_| Failure::Busy)?;
         let task = tokio::task::spawn_blocking(move || {
             let _permit = permit;

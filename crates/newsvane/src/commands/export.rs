@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use indicatif::HumanCount;
 use newsvane_service::Keys;
 
-use crate::data::Data;
+use crate::data::{Data, OPERATOR};
 use crate::progress;
 use crate::settings::Settings;
 
@@ -23,7 +23,7 @@ pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     let service = args.data.open_existing(settings.service)?;
     let counter = progress::counter("Exporting records");
     let keys = if args.keys { Keys::Included } else { Keys::Omitted };
-    let counts = service.export(&args.folder, keys, || counter.inc(1))?;
+    let counts = service.transfer.export(&OPERATOR, &args.folder, keys, || counter.inc(1))?;
     drop(counter);
     let [articles, events, choices] = [counts.articles, counts.events, counts.choices].map(HumanCount);
     let folder = args.folder.display();

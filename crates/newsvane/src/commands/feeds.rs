@@ -5,14 +5,12 @@ use anyhow::{Context, ensure};
 use newsvane_feeds::opml;
 use newsvane_ingest::{Encoding, read_opml};
 use newsvane_records::{Id, Timestamp};
-use newsvane_service::{Caller, FeedStatus, Refreshed, Service, Subscribed};
+use newsvane_service::{FeedStatus, Refreshed, Service, Subscribed, Subscriber};
 
-use crate::data::Data;
+use crate::data::{Data, OPERATOR};
 use crate::examples::examples;
 use crate::settings::Settings;
 use crate::table::{Column, Table};
-
-const OPERATOR: &Caller = &Caller::OPERATOR;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -74,7 +72,7 @@ enum Action {
 }
 
 pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
-    let reader = args.reader.as_ref();
+    let subscriber = &OPERATOR.subscriber(args.reader);
     if let Action::Add { address, .. } = &args.action {
         ensure!(!Path::new(address).is_file(), "{address} is a file, not an address: use `newsvane import`");
     }
@@ -82,12 +80,14 @@ pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
         Action::Add { .. } => args.data.open(settings.service)?,
         _ => args.data.open_existing(settings.service)?,
     };
-    if reader.is_none() && matches!(args.action, Action::List { all: false, .. } | Action::Export) {
+    if subscriber.reader().is_none()
+        && matches!(args.action, Action::List { all: false, .. } | Action::Export)
+    {
         hint_at_readers_feeds(&service)?;
     }
     let text = match args.action {
         Action::Add { address, folder } => {
-            let added = service.subscribe(OPERATOR, reader, &address, folder.as_deref());
+            let added = service.feeds.subscribe(subscriber, &address, folder.as_deref());
             let Subscribed { feed, is_new } = added.context("no feed was added")?;
             let verb = if is_new { "Added" } else { "Already following" };
             format!(
@@ -96,27 +96,31 @@ pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
             )
         }
         Action::List { all: true, json: true } => {
-            serde_json::to_string(&service.feed_health(OPERATOR)?)? + "\n"
+            serde_json::to_string(&service.feeds.health(&OPERATOR)?)? + "\n"
         }
         Action::List { all: false, json: true } => {
-            serde_json::to_string(&service.feeds(OPERATOR, reader)?)? + "\n"
+            serde_json::to_string(&service.feeds.followed(subscriber)?)? + "\n"
         }
-        Action::List { all, .. } => list(&service, reader, all)?.to_string(),
-        Action::Remove { address } => return Ok(service.unsubscribe(OPERATOR, reader, &address)?),
-        Action::Refresh { address: None } if reader.is_none() => {
-            return report(&service.refresh_all_feeds(OPERATOR)?);
+        Action::List { all, .. } => list(&service, subscriber, all)?.to_string(),
+        Action::Remove { address } => return Ok(service.feeds.unsubscribe(subscriber, &address)?),
+        Action::Refresh { address: None } if subscriber.reader().is_none() => {
+            return report(&service.feeds.refresh_all(&OPERATOR)?);
         }
         Action::Refresh { address } => {
-            return report(&service.refresh_feeds(OPERATOR, reader, address.as_deref())?);
+            return report(&service.feeds.refresh(subscriber, address.as_deref())?);
         }
-        Action::Export => service.export_opml(OPERATOR, reader)?,
+        Action::Export => service.feeds.export_opml(subscriber)?,
     };
     Ok(io::stdout().write_all(text.as_bytes())?)
 }
 
 /// Feeds that were added in the reader app are not the site's, and would seem to be lost.
 fn hint_at_readers_feeds(service: &Service) -> anyhow::Result<()> {
-    let others = service.feed_health(OPERATOR)?.len().saturating_sub(service.feeds(OPERATOR, None)?.len());
+    let others = service
+        .feeds
+        .health(&OPERATOR)?
+        .len()
+        .saturating_sub(service.feeds.followed(&OPERATOR.subscriber(None))?.len());
     if others > 0 {
         eprintln!(
             "note: feeds left out because only readers follow them: {others}; name a reader, as in --reader owner"
@@ -138,7 +142,10 @@ pub fn import(
         all.subscriptions.extend(list.subscriptions);
         all.skipped.extend(list.skipped);
     }
-    let counts = open()?.add_subscriptions(OPERATOR, reader, all).context("nothing was imported")?;
+    let counts = open()?
+        .feeds
+        .add_subscriptions(&OPERATOR.subscriber(reader.cloned()), all)
+        .context("nothing was imported")?;
     counts
         .skipped
         .iter()
@@ -150,7 +157,7 @@ pub fn import(
     )?)
 }
 
-fn list(service: &Service, reader: Option<&Id>, all: bool) -> anyhow::Result<Table> {
+fn list(service: &Service, subscriber: &Subscriber, all: bool) -> anyhow::Result<Table> {
     let first = if all { Column::right("Subscribers") } else { Column::left("Folder").at_most(24) };
     let rest = [Column::left("Title").at_most(40), Column::right("Entries"), Column::left("Address")];
     let mut table = Table::new([first].into_iter().chain(rest).chain([Column::left("Health")]));
@@ -158,12 +165,12 @@ fn list(service: &Service, reader: Option<&Id>, all: bool) -> anyhow::Result<Tab
         table.row([&first, title, &status.entries.to_string(), address, &health(status)]);
     };
     if all {
-        for feed in service.feed_health(OPERATOR)? {
+        for feed in service.feeds.health(&OPERATOR)? {
             let title = feed.status.title.as_deref().unwrap_or_default();
             row(feed.subscribers.to_string(), title, feed.address.as_str(), &feed.status);
         }
     } else {
-        for feed in service.feeds(OPERATOR, reader)? {
+        for feed in service.feeds.followed(subscriber)? {
             let folder = feed.subscription.folder.unwrap_or_default();
             row(folder, &feed.name, feed.subscription.address.as_str(), &feed.status);
         }

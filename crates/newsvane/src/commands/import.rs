@@ -7,7 +7,7 @@ use newsvane_ingest::Format;
 use newsvane_records::Id;
 use newsvane_service::{Imported, Keys};
 
-use crate::data::Data;
+use crate::data::{Data, OPERATOR};
 use crate::files::Files;
 use crate::progress;
 use crate::settings::Settings;
@@ -42,7 +42,7 @@ pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     let reading = source.progress();
     let bar = progress::bar("Importing bytes", reading.total());
     let keys = if args.keys { Keys::Included } else { Keys::Omitted };
-    let imported = service.import(&source, keys, || bar.set_position(reading.done()));
+    let imported = service.transfer.import(&OPERATOR, &source, keys, || bar.set_position(reading.done()));
     drop(bar);
     let Imported { read, new_articles, new_events, deleted_articles, omitted_keys, latest_event } =
         imported.context("nothing was imported")?;

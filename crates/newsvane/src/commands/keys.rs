@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use newsvane_service::{KeyRequest, Scope};
 
-use crate::data::Data;
+use crate::data::{Data, OPERATOR};
 use crate::examples::examples;
 use crate::names::one_of;
 use crate::settings::Settings;
@@ -47,19 +47,20 @@ enum Action {
 pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     match args.action {
         Action::Create { scope, name } => {
-            let made = args.data.open(settings.service)?.create_key(KeyRequest { scope, name })?;
+            let made =
+                args.data.open(settings.service)?.access.create_key(&OPERATOR, KeyRequest { scope, name })?;
             eprintln!("Made the {} key {} in {}", scope.name(), made.key.id, args.data.location);
             writeln!(io::stdout(), "{}", made.secret)?;
         }
         Action::List => {
             let mut table = Table::new(["Id", "Scope", "Created", "Name"].map(Column::left));
-            for key in args.data.open_existing(settings.service)?.keys()? {
+            for key in args.data.open_existing(settings.service)?.access.keys(&OPERATOR)? {
                 table.row([&*key.id, key.scope.name(), &key.created.to_string(), &key.name]);
             }
             write!(io::stdout(), "{table}")?;
         }
         Action::Revoke { id } => {
-            args.data.open_existing(settings.service)?.revoke_key(&id)?;
+            args.data.open_existing(settings.service)?.access.revoke_key(&OPERATOR, &id)?;
             writeln!(io::stdout(), "Revoked the key {id}")?;
         }
     }

@@ -1,9 +1,9 @@
 use std::io::{self, Write};
 
 use newsvane_records::{Id, Timestamp};
-use newsvane_service::{Caller, Clock, List, ListRequest, Method};
+use newsvane_service::{Clock, List, ListRequest, Method};
 
-use crate::data::{self, Data};
+use crate::data::{self, Data, OPERATOR};
 use crate::names::one_of;
 use crate::settings::Settings;
 use crate::table::{Column, Table};
@@ -32,12 +32,12 @@ pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     let service = args.data.open_existing(settings.service)?;
     let (reader, method, count) = (Some(args.reader.clone()), args.method, Some(args.count));
     let request = ListRequest { reader, method, count, ..ListRequest::default() };
-    let question = service.recommend(&Caller::OPERATOR, request)?;
+    let question = service.lists.recommend(OPERATOR.caller(), request)?;
     data::load(&service)?;
-    let list = service.answer(question)?;
+    let list = service.lists.answer(question)?;
 
-    let view = service.store().read()?;
-    if service.status().articles == 0 && view.latest_event()?.is_none() {
+    let view = service.node.inspect(&OPERATOR)?;
+    if service.node.status(&OPERATOR.monitor()).articles == 0 && view.latest_event()?.is_none() {
         eprintln!("note: {} has no articles: run newsvane import, or check --data", args.data.location);
     } else if !view.knows_reader(&args.reader)? {
         eprintln!("note: nothing is known of the reader {:?}, so the list is not personal", &*args.reader);
@@ -52,7 +52,7 @@ pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
         write!(io::stdout(), "{}", table(&list))?;
     }
     // The snapshot only makes the next command quicker.
-    if let Err(error) = service.save_first_snapshots() {
+    if let Err(error) = service.node.save_first_snapshots(&OPERATOR) {
         eprintln!("note: no snapshot was saved: {error}");
     }
     Ok(())

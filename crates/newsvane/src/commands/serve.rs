@@ -6,7 +6,7 @@ use anyhow::Context;
 use newsvane_server::Server;
 use newsvane_service::{Service, Upkeep};
 
-use crate::data::{self, Data};
+use crate::data::{self, Data, OPERATOR};
 use crate::logs::Logs;
 use crate::settings::Settings;
 
@@ -32,14 +32,13 @@ pub struct Listen {
 
 pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     args.logs.start();
-    let mut service = args.data.open(settings.service)?;
-    let _serving = service.store().serve()?;
+    let service = Arc::new(args.data.open(settings.service)?);
+    let _serving = service.node.serve(&OPERATOR)?;
     if let Some(key) = env::var_os(KEY_VARIABLE) {
-        service.supply_admin_key(&key.to_string_lossy()).context(KEY_VARIABLE)?;
+        service.access.supply_admin_key(&OPERATOR, &key.to_string_lossy()).context(KEY_VARIABLE)?;
     }
-    let service = Arc::new(service);
     let server = args.listen.start(&service, &settings.server)?;
-    if let Some(key) = service.ensure_admin_key()? {
+    if let Some(key) = service.access.ensure_admin_key(&OPERATOR)? {
         println!(
             "Your admin key, which will not be shown again (`newsvane keys create admin` makes another): {}",
             key.secret

@@ -1,11 +1,11 @@
 use axum::Json;
 use axum::http::StatusCode;
-use newsvane_service::{Key, KeyRequest, NewKey, Token, TokenRequest};
+use newsvane_service::{Admin, Key, KeyRequest, NewKey, Token, TokenRequest};
 use utoipa_axum::routes;
 
 use super::Routes;
 use crate::app::App;
-use crate::extract::{Admin, PathId, Who};
+use crate::extract::{PathId, Proof, Who};
 use crate::gate::Payload;
 use crate::problem::Reply;
 
@@ -23,7 +23,7 @@ pub fn routes() -> Routes {
     responses((status = OK, description = "The token", body = Token)))]
 async fn issue_token(app: App, Who(caller): Who, body: Payload) -> Reply<Json<Token>> {
     let request = body.parse()?;
-    app.call(move |service| service.issue_token(&caller, request)).await
+    app.call(move |service| service.access.issue_token(&caller, request)).await
 }
 
 /// Make a key
@@ -31,9 +31,9 @@ async fn issue_token(app: App, Who(caller): Who, body: Payload) -> Reply<Json<To
 /// Admin only.
 #[utoipa::path(post, path = "/v1/keys", tag = "access", request_body = KeyRequest,
     responses((status = OK, description = "The key, whose secret is never shown again", body = NewKey)))]
-async fn create_key(app: App, _: Admin, body: Payload) -> Reply<Json<NewKey>> {
+async fn create_key(app: App, Proof(admin): Proof<Admin>, body: Payload) -> Reply<Json<NewKey>> {
     let request = body.parse()?;
-    app.call(move |service| service.create_key(request)).await
+    app.call(move |service| service.access.create_key(&admin, request)).await
 }
 
 /// List keys
@@ -41,8 +41,8 @@ async fn create_key(app: App, _: Admin, body: Payload) -> Reply<Json<NewKey>> {
 /// Admin only.
 #[utoipa::path(get, path = "/v1/keys", tag = "access",
     responses((status = OK, description = "The stored keys", body = Vec<Key>)))]
-async fn list_keys(app: App, _: Admin) -> Reply<Json<Vec<Key>>> {
-    app.call(|service| service.keys()).await
+async fn list_keys(app: App, Proof(admin): Proof<Admin>) -> Reply<Json<Vec<Key>>> {
+    app.call(move |service| service.access.keys(&admin)).await
 }
 
 /// Revoke a key
@@ -50,6 +50,6 @@ async fn list_keys(app: App, _: Admin) -> Reply<Json<Vec<Key>>> {
 /// The tokens that it issued stop working too. Admin only.
 #[utoipa::path(delete, path = "/v1/keys/{id}", tag = "access", params(("id" = String, Path)),
     responses((status = NO_CONTENT, description = "Revoked")))]
-async fn revoke_key(app: App, _: Admin, PathId(id): PathId) -> Reply<StatusCode> {
-    app.perform(move |service| service.revoke_key(&id)).await
+async fn revoke_key(app: App, Proof(admin): Proof<Admin>, PathId(id): PathId) -> Reply<StatusCode> {
+    app.perform(move |service| service.access.revoke_key(&admin, &id)).await
 }

@@ -1,12 +1,12 @@
 use axum::Json;
 use axum::http::StatusCode;
 use newsvane_records::{Article, Curation};
-use newsvane_service::{ArticleCounts, Curated};
+use newsvane_service::{Admin, ArticleCounts, Curated};
 use utoipa_axum::routes;
 
 use super::Routes;
 use crate::app::App;
-use crate::extract::{Admin, PathId};
+use crate::extract::{PathId, Proof};
 use crate::gate::Payload;
 use crate::problem::Reply;
 
@@ -23,10 +23,10 @@ pub fn routes() -> Routes {
 /// The batch is taken whole or not at all. If an id comes twice, the last one wins. Admin only.
 #[utoipa::path(post, path = "/v1/articles", tag = "articles", request_body = Vec<Article>,
     responses((status = OK, description = "Stored", body = ArticleCounts)))]
-async fn put_articles(app: App, _: Admin, body: Payload) -> Reply<Json<ArticleCounts>> {
+async fn put_articles(app: App, Proof(admin): Proof<Admin>, body: Payload) -> Reply<Json<ArticleCounts>> {
     app.blocking(move |service| {
-        let articles = body.parse_batch(|count| service.limits().admit_articles(count))?;
-        Ok(Json(service.put_articles(articles)?))
+        let articles = body.parse_batch(|count| service.articles.admit_batch(count))?;
+        Ok(Json(service.articles.put(&admin, articles)?))
     })
     .await
 }
@@ -36,8 +36,8 @@ async fn put_articles(app: App, _: Admin, body: Payload) -> Reply<Json<ArticleCo
 /// Admin only.
 #[utoipa::path(get, path = "/v1/articles/{id}", tag = "articles", params(("id" = String, Path)),
     responses((status = OK, description = "The article", body = Article)))]
-async fn get_article(app: App, _: Admin, PathId(id): PathId) -> Reply<Json<Article>> {
-    app.call(move |service| service.article(&id)).await
+async fn get_article(app: App, Proof(admin): Proof<Admin>, PathId(id): PathId) -> Reply<Json<Article>> {
+    app.call(move |service| service.articles.get(&admin, &id)).await
 }
 
 /// Delete an article
@@ -45,8 +45,8 @@ async fn get_article(app: App, _: Admin, PathId(id): PathId) -> Reply<Json<Artic
 /// No feed or import brings it back, but posting it again does. Admin only.
 #[utoipa::path(delete, path = "/v1/articles/{id}", tag = "articles", params(("id" = String, Path)),
     responses((status = NO_CONTENT, description = "Deleted, or never stored")))]
-async fn delete_article(app: App, _: Admin, PathId(id): PathId) -> Reply<StatusCode> {
-    app.perform(move |service| service.delete_article(&id)).await
+async fn delete_article(app: App, Proof(admin): Proof<Admin>, PathId(id): PathId) -> Reply<StatusCode> {
+    app.perform(move |service| service.articles.delete(&admin, &id)).await
 }
 
 /// Pin, boost or hide an article
@@ -54,9 +54,14 @@ async fn delete_article(app: App, _: Admin, PathId(id): PathId) -> Reply<StatusC
 /// This replaces what was decided before, so `{}` clears it. Admin only.
 #[utoipa::path(put, path = "/v1/articles/{id}/curation", tag = "articles", params(("id" = String, Path)),
     request_body = Curation, responses((status = NO_CONTENT, description = "In force")))]
-async fn curate(app: App, _: Admin, PathId(id): PathId, body: Payload) -> Reply<StatusCode> {
+async fn curate(
+    app: App,
+    Proof(admin): Proof<Admin>,
+    PathId(id): PathId,
+    body: Payload,
+) -> Reply<StatusCode> {
     let curation = body.parse()?;
-    app.perform(move |service| service.curate(&id, curation)).await
+    app.perform(move |service| service.articles.curate(&admin, &id, curation)).await
 }
 
 /// List pins, boosts and hidden articles
@@ -64,6 +69,6 @@ async fn curate(app: App, _: Admin, PathId(id): PathId, body: Payload) -> Reply<
 /// Admin only.
 #[utoipa::path(get, path = "/v1/curation", tag = "articles",
     responses((status = OK, description = "All of them, lapsed or not", body = Vec<Curated>)))]
-async fn list_curation(app: App, _: Admin) -> Reply<Json<Vec<Curated>>> {
-    app.call(|service| service.curated()).await
+async fn list_curation(app: App, Proof(admin): Proof<Admin>) -> Reply<Json<Vec<Curated>>> {
+    app.call(move |service| service.articles.curated(&admin)).await
 }

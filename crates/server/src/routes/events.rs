@@ -3,14 +3,14 @@ use std::sync::Arc;
 use axum::http::StatusCode;
 use axum::{Extension, Json};
 use newsvane_records::{Id, Kind};
-use newsvane_service::{EventCounts, NewEvent};
+use newsvane_service::{ActingFor, EventCounts, NewEvent};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::Routes;
 use crate::app::App;
-use crate::extract::{PathReader, Query, Who};
+use crate::extract::{Proof, Query, Who};
 use crate::gate::{Anonymous, Payload};
 use crate::problem::Reply;
 
@@ -32,14 +32,14 @@ async fn add_events(
 ) -> Reply<Json<EventCounts>> {
     let shared = Arc::clone(&app);
     app.blocking(move |service| {
-        let mut events = body.parse_batch(|count| service.limits().admit_events(&caller, count))?;
+        let mut events = body.parse_batch(|count| service.events.admit_batch(&caller, count))?;
         if let Some(Extension(Anonymous(address))) = from {
-            let (now, allowed) = (service.now(), service.event_times(&caller));
+            let (now, allowed) = (service.node.now(), service.events.allowed_times(&caller));
             for event in &mut events {
                 shared.repeats.fold(address, event, now, &allowed);
             }
         }
-        Ok(Json(service.add_events(&caller, events)?))
+        Ok(Json(service.events.add(&caller, events)?))
     })
     .await
 }
@@ -61,8 +61,8 @@ struct Retraction {
     responses((status = NO_CONTENT, description = "There are none now")))]
 async fn retract_events(
     app: App,
-    PathReader(reader): PathReader,
+    Proof(reader): Proof<ActingFor>,
     Query(events): Query<Retraction>,
 ) -> Reply<StatusCode> {
-    app.perform(move |service| service.retract_events(&reader, &events.article, events.kind)).await
+    app.perform(move |service| service.events.retract(&reader, &events.article, events.kind)).await
 }

@@ -1,12 +1,12 @@
 use axum::Json;
-use newsvane_service::{Arm, Experiment, Report};
+use newsvane_service::{Admin, Arm, Experiment, Report};
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::Routes;
 use crate::app::App;
-use crate::extract::{Admin, PathId};
+use crate::extract::{PathId, Proof};
 use crate::gate::Payload;
 use crate::problem::Reply;
 
@@ -35,9 +35,9 @@ struct Design {
 /// It applies to lists that have a reader and name no method. One runs at a time. Admin only.
 #[utoipa::path(post, path = "/v1/experiments", tag = "experiments", request_body = Design,
     responses((status = OK, description = "Running", body = Experiment)))]
-async fn start_experiment(app: App, _: Admin, body: Payload) -> Reply<Json<Experiment>> {
+async fn start_experiment(app: App, Proof(admin): Proof<Admin>, body: Payload) -> Reply<Json<Experiment>> {
     let Design { name, arms } = body.parse()?;
-    app.call(move |service| service.start_experiment(&name, arms)).await
+    app.call(move |service| service.experiments.start(&admin, &name, arms)).await
 }
 
 /// List A/B tests
@@ -45,8 +45,8 @@ async fn start_experiment(app: App, _: Admin, body: Payload) -> Reply<Json<Exper
 /// Admin only.
 #[utoipa::path(get, path = "/v1/experiments", tag = "experiments",
     responses((status = OK, description = "Running and stopped", body = Vec<Experiment>)))]
-async fn list_experiments(app: App, _: Admin) -> Reply<Json<Vec<Experiment>>> {
-    app.call(|service| service.experiments()).await
+async fn list_experiments(app: App, Proof(admin): Proof<Admin>) -> Reply<Json<Vec<Experiment>>> {
+    app.call(move |service| service.experiments.all(&admin)).await
 }
 
 /// Get an A/B test's click-through rates
@@ -55,8 +55,8 @@ async fn list_experiments(app: App, _: Admin) -> Reply<Json<Vec<Experiment>>> {
 #[utoipa::path(get, path = "/v1/experiments/{id}", tag = "experiments",
     params(("id" = String, Path, description = "The experiment's name")),
     responses((status = OK, description = "Rates by arm and placement", body = Report)))]
-async fn get_experiment(app: App, _: Admin, PathId(name): PathId) -> Reply<Json<Report>> {
-    app.call(move |service| service.experiment_report(&name)).await
+async fn get_experiment(app: App, Proof(admin): Proof<Admin>, PathId(name): PathId) -> Reply<Json<Report>> {
+    app.call(move |service| service.experiments.report(&admin, &name)).await
 }
 
 /// Stop an A/B test
@@ -65,6 +65,10 @@ async fn get_experiment(app: App, _: Admin, PathId(name): PathId) -> Reply<Json<
 #[utoipa::path(post, path = "/v1/experiments/{id}/stop", tag = "experiments",
     params(("id" = String, Path, description = "The experiment's name")),
     responses((status = OK, description = "Stopped", body = Experiment)))]
-async fn stop_experiment(app: App, _: Admin, PathId(name): PathId) -> Reply<Json<Experiment>> {
-    app.call(move |service| service.stop_experiment(&name)).await
+async fn stop_experiment(
+    app: App,
+    Proof(admin): Proof<Admin>,
+    PathId(name): PathId,
+) -> Reply<Json<Experiment>> {
+    app.call(move |service| service.experiments.stop(&admin, &name)).await
 }

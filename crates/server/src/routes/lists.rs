@@ -26,7 +26,7 @@ pub fn routes() -> Routes {
 #[utoipa::path(post, path = "/v1/recommend", tag = "lists", request_body = ListRequest,
     responses((status = OK, description = "A page, which is empty after the last", body = List)))]
 async fn recommend(app: App, Who(caller): Who, body: Payload) -> Reply<Json<List>> {
-    answer(&app, app.service.recommend(&caller, body.parse()?)?).await
+    answer(&app, app.service.lists.recommend(&caller, body.parse()?)?).await
 }
 
 /// Order your own candidates
@@ -35,7 +35,7 @@ async fn recommend(app: App, Who(caller): Who, body: Payload) -> Reply<Json<List
 #[utoipa::path(post, path = "/v1/rank", tag = "lists", request_body = RankRequest,
     responses((status = OK, description = "The articles, best first", body = List)))]
 async fn rank(app: App, Who(caller): Who, body: Payload) -> Reply<Json<List>> {
-    answer(&app, app.service.rank(&caller, body.parse()?)?).await
+    answer(&app, app.service.lists.rank(&caller, body.parse()?)?).await
 }
 
 /// Get articles related to one
@@ -47,14 +47,14 @@ async fn related(
     PathId(id): PathId,
     Query(query): Query<ListQuery>,
 ) -> Reply<Json<List>> {
-    answer(&app, app.service.related(&caller, id, query.request(Method::Blend)?)?).await
+    answer(&app, app.service.lists.related(&caller, id, query.request(Method::Blend)?)?).await
 }
 
 /// Get what is being read now
 #[utoipa::path(get, path = "/v1/trending", tag = "lists", params(ListQuery),
     responses((status = OK, description = "A page, which is empty after the last", body = List)))]
 async fn trending(app: App, Who(caller): Who, Query(query): Query<ListQuery>) -> Reply<Json<List>> {
-    answer(&app, app.service.recommend(&caller, query.request(Method::Trending)?)?).await
+    answer(&app, app.service.lists.recommend(&caller, query.request(Method::Trending)?)?).await
 }
 
 /// Get the topics in the news
@@ -63,12 +63,12 @@ async fn trending(app: App, Who(caller): Who, Query(query): Query<ListQuery>) ->
 #[utoipa::path(get, path = "/v1/topics", tag = "lists",
     responses((status = OK, description = "The topics", body = Topics)))]
 async fn topics(app: App, Who(caller): Who) -> Reply<Json<Topics>> {
-    app.call(move |service| service.topics(&caller)).await
+    app.call(move |service| service.lists.topics(&caller)).await
 }
 
 /// Most lists need only memory, and for those a change of threads would cost more than the work.
 async fn answer(app: &App, mut question: Question) -> Reply<Json<List>> {
-    match app.service.answer_at_once(&mut question) {
+    match app.service.lists.answer_at_once(&mut question) {
         Some(list) => Ok(Json(list?)),
         None => app.answer(question).await,
     }

@@ -1,14 +1,14 @@
 use axum::Json;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
-use newsvane_service::{Error, Role};
+use newsvane_service::Monitor;
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::Routes;
 use crate::app::App;
-use crate::extract::Who;
+use crate::extract::Proof;
 use crate::problem::{Code, Problem, Reply};
 
 pub fn routes() -> Routes {
@@ -29,7 +29,7 @@ struct Health {
 #[utoipa::path(get, path = "/health/ready", tag = "operations", security(()),
     responses((status = OK, description = "Ready for requests", body = Health)))]
 async fn ready(app: App) -> Reply<Json<Health>> {
-    app.service.require_ready()?;
+    app.service.node.require_ready()?;
     Ok(Json(Health { status: "ready" }))
 }
 
@@ -45,12 +45,9 @@ async fn live() -> Json<Health> {
 /// It takes an admin or a monitor key.
 #[utoipa::path(get, path = "/metrics", tag = "operations",
     responses((status = OK, description = "The metrics", body = String, content_type = "text/plain")))]
-async fn metrics(app: App, Who(caller): Who) -> Reply<impl IntoResponse> {
-    if !matches!(caller.role, Role::Admin | Role::Monitor) {
-        return Err(Error::Forbidden("this needs an admin or a monitor key").into());
-    }
+async fn metrics(app: App, Proof(monitor): Proof<Monitor>) -> Reply<impl IntoResponse> {
     // This is never shed, as an overload is when the figures are wanted most.
-    let status = app.service.status();
+    let status = app.service.node.status(&monitor);
     let text = app.metrics.render(&status).map_err(|error| Problem::new(Code::Internal, error))?;
     Ok(([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text))
 }

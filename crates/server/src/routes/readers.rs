@@ -1,12 +1,12 @@
 use axum::Json;
 use axum::http::StatusCode;
 use newsvane_records::Preferences;
-use newsvane_service::{Error, Merged, PreferenceChanges, Profile, ReaderExport, Visitor};
+use newsvane_service::{ActingFor, Error, Merged, PreferenceChanges, Profile, ReaderExport, Visitor};
 use utoipa_axum::routes;
 
 use super::Routes;
 use crate::app::App;
-use crate::extract::{PathReader, Who};
+use crate::extract::{Proof, Who};
 use crate::gate::Payload;
 use crate::problem::Reply;
 
@@ -21,8 +21,8 @@ pub fn routes() -> Routes {
 /// Get a reader's interests and their drift
 #[utoipa::path(get, path = "/v1/readers/{id}", tag = "readers", params(("id" = String, Path)),
     responses((status = OK, description = "The reader", body = Profile)))]
-async fn get_reader(app: App, PathReader(reader): PathReader) -> Reply<Json<Profile>> {
-    app.call(move |service| service.profile(&reader)?.ok_or(Error::NotFound("reader"))).await
+async fn get_reader(app: App, Proof(reader): Proof<ActingFor>) -> Reply<Json<Profile>> {
+    app.call(move |service| service.readers.profile(&reader)?.ok_or(Error::NotFound("reader"))).await
 }
 
 /// Erase a reader
@@ -30,15 +30,15 @@ async fn get_reader(app: App, PathReader(reader): PathReader) -> Reply<Json<Prof
 /// Once this is acknowledged, the id is in none of the data folder's files.
 #[utoipa::path(delete, path = "/v1/readers/{id}", tag = "readers", params(("id" = String, Path)),
     responses((status = NO_CONTENT, description = "Erased, or never known")))]
-async fn erase_reader(app: App, PathReader(reader): PathReader) -> Reply<StatusCode> {
-    app.perform(move |service| service.erase_reader(&reader)).await
+async fn erase_reader(app: App, Proof(reader): Proof<ActingFor>) -> Reply<StatusCode> {
+    app.perform(move |service| service.readers.erase(&reader)).await
 }
 
 /// Get what a reader follows and has muted
 #[utoipa::path(get, path = "/v1/readers/{id}/preferences", tag = "readers", params(("id" = String, Path)),
     responses((status = OK, description = "The preferences", body = Preferences)))]
-async fn get_preferences(app: App, PathReader(reader): PathReader) -> Reply<Json<Preferences>> {
-    app.call(move |service| service.preferences(&reader)).await
+async fn get_preferences(app: App, Proof(reader): Proof<ActingFor>) -> Reply<Json<Preferences>> {
+    app.call(move |service| service.readers.preferences(&reader)).await
 }
 
 /// Follow, mute or forget subjects, and mute sources
@@ -47,18 +47,18 @@ async fn get_preferences(app: App, PathReader(reader): PathReader) -> Reply<Json
     responses((status = OK, description = "The preferences as they now are", body = Preferences)))]
 async fn change_preferences(
     app: App,
-    PathReader(reader): PathReader,
+    Proof(reader): Proof<ActingFor>,
     body: Payload,
 ) -> Reply<Json<Preferences>> {
     let changes = body.parse()?;
-    app.call(move |service| service.change_preferences(&reader, changes)).await
+    app.call(move |service| service.readers.change_preferences(&reader, changes)).await
 }
 
 /// Export everything stored about a reader
 #[utoipa::path(get, path = "/v1/readers/{id}/export", tag = "readers", params(("id" = String, Path)),
     responses((status = OK, description = "Their events and choices", body = ReaderExport)))]
-async fn export_reader(app: App, PathReader(reader): PathReader) -> Reply<Json<ReaderExport>> {
-    app.call(move |service| service.export_reader(&reader)).await
+async fn export_reader(app: App, Proof(reader): Proof<ActingFor>) -> Reply<Json<ReaderExport>> {
+    app.call(move |service| service.readers.export(&reader)).await
 }
 
 /// Merge a visitor into this account
@@ -69,9 +69,9 @@ async fn export_reader(app: App, PathReader(reader): PathReader) -> Reply<Json<R
 async fn merge_visitor(
     app: App,
     Who(caller): Who,
-    PathReader(account): PathReader,
+    Proof(account): Proof<ActingFor>,
     body: Payload,
 ) -> Reply<Json<Merged>> {
     let visitor = body.parse()?;
-    app.call(move |service| service.merge_visitor(&caller, &account, visitor)).await
+    app.call(move |service| service.readers.merge_visitor(&caller, &account, visitor)).await
 }

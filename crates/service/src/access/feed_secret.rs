@@ -3,9 +3,9 @@
 use newsvane_records::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::Caller;
 use super::signed::{Claims, Purpose, Standing};
-use crate::{Error, Result, Service, kinds};
+use super::{Access, Caller, SignedIn};
+use crate::{Error, Result, choice_kinds};
 
 const SECONDS: f64 = 100.0 * 365.0 * 86_400.0;
 
@@ -16,11 +16,11 @@ pub(crate) struct FeedGrant {
     expires: Timestamp,
 }
 
-impl Service {
-    /// The secret of the caller's feed, if they have turned that on and the key behind it still stands.
-    pub fn feed_secret(&self, caller: &Caller) -> Result<Option<String>> {
-        let reader = caller.own_reader()?.clone();
-        let grant = self.store.read()?.reader_choice(&reader, kinds::ATOM)?;
+impl Access {
+    /// The secret of a reader's feed, if they have turned that on and the key behind it still stands.
+    pub fn feed_secret(&self, reader: &SignedIn) -> Result<Option<String>> {
+        let reader = reader.id().clone();
+        let grant = self.node.read()?.reader_choice(&reader, choice_kinds::ATOM)?;
         let Some(FeedGrant { key, expires }) = grant else { return Ok(None) };
         let claims = Claims { key, reader, standing: Standing::Reader, expires, session: None };
         match self.sign(Purpose::Feed, &claims) {
@@ -29,19 +29,19 @@ impl Service {
         }
     }
 
-    /// Gives the caller's feed a new secret, or turns it off. Either way the old secret stops working.
-    pub fn reset_feed_secret(&self, caller: &Caller, is_on: bool) -> Result<()> {
-        let reader = caller.own_reader()?;
-        let grant =
-            FeedGrant { key: caller.key.to_string(), expires: Timestamp::now().plus_seconds(SECONDS) };
-        self.write(|writer| Ok(writer.set_reader_choice(reader, kinds::ATOM, is_on.then_some(&grant))?))
+    /// Gives a reader's feed a new secret, or turns it off. Either way the old secret stops working.
+    pub fn reset_feed_secret(&self, reader: &SignedIn, is_on: bool) -> Result<()> {
+        let grant = FeedGrant { key: reader.key().into(), expires: Timestamp::now().plus_seconds(SECONDS) };
+        self.node.write(|writer| {
+            Ok(writer.set_reader_choice(reader.id(), choice_kinds::ATOM, is_on.then_some(&grant))?)
+        })
     }
 
     /// The caller for whom the feed with this secret is to be made.
     pub fn open_feed(&self, secret: &str) -> Result<Caller> {
-        let claims = Purpose::Feed.verify(&self.directory.read().keyring, secret).ok();
+        let claims = Purpose::Feed.verify(&self.credentials.read().keyring, secret).ok();
         let claims = claims.ok_or(Error::NotFound("feed"))?;
-        let in_force = self.store.read()?.reader_choice(&claims.reader, kinds::ATOM)?;
+        let in_force = self.node.read()?.reader_choice(&claims.reader, choice_kinds::ATOM)?;
         let is_in_force = in_force == Some(FeedGrant { key: claims.key.clone(), expires: claims.expires });
         is_in_force.then(|| claims.caller()).ok_or(Error::NotFound("feed"))
     }

@@ -4,26 +4,26 @@ use compact_str::CompactString;
 use foldhash::HashMap;
 use newsvane_store::View;
 
-use super::{Caller, Role, Scope, StoredKey, random_text};
-use crate::{Result, Service, kinds};
+use super::{Access, Caller, Role, Scope, StoredKey, random_text};
+use crate::{Result, choice_kinds};
 
 /// The id of the admin key that the operator supplies, which is not stored.
 const SUPPLIED_ID: &str = "supplied";
 const SECRET_NAME: &str = "tokens";
 
 #[derive(Default)]
-pub(crate) struct Keyring {
+pub(super) struct Keyring {
     by_hash: HashMap<blake3::Hash, (CompactString, Scope)>,
     secret: Option<String>,
 }
 
 impl Keyring {
     pub fn load(view: &View, supplied: Option<blake3::Hash>) -> Result<Self> {
-        let stored = view.choices::<StoredKey>(kinds::KEY)?.into_iter().filter_map(|choice| {
+        let stored = view.choices::<StoredKey>(choice_kinds::KEY)?.into_iter().filter_map(|choice| {
             Some((choice.value.hash.parse().ok()?, (choice.key.into(), choice.value.key.scope)))
         });
         let by_hash = stored.chain(supplied.map(|hash| (hash, (SUPPLIED_ID.into(), Scope::Admin)))).collect();
-        Ok(Self { by_hash, secret: view.choice(kinds::SECRET, SECRET_NAME)? })
+        Ok(Self { by_hash, secret: view.choice(choice_kinds::SECRET, SECRET_NAME)? })
     }
 
     pub fn find(&self, secret: &str) -> Option<Caller> {
@@ -48,14 +48,14 @@ impl Keyring {
     }
 }
 
-impl Service {
+impl Access {
     pub(crate) fn ensure_secret(&self) -> Result<()> {
-        if self.directory.read().keyring.secret.is_some() {
+        if self.credentials.read().keyring.secret.is_some() {
             return Ok(());
         }
-        self.write_directory(|writer| {
-            if writer.choice::<String>(kinds::SECRET, SECRET_NAME)?.is_none() {
-                writer.set_choice(kinds::SECRET, SECRET_NAME, &random_text::<32>()?)?;
+        self.write(|writer| {
+            if writer.choice::<String>(choice_kinds::SECRET, SECRET_NAME)?.is_none() {
+                writer.set_choice(choice_kinds::SECRET, SECRET_NAME, &random_text::<32>()?)?;
             }
             Ok(())
         })

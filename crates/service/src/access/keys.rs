@@ -5,9 +5,9 @@ use newsvane_store::Writer;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Keyring, random_text};
+use super::{Access, Admin, Keyring, random_text};
 use crate::error::at_most;
-use crate::{Error, Result, Service, kinds};
+use crate::{Error, Result, choice_kinds};
 
 const SUPPLIED_LEAST_BYTES: usize = 16;
 const NAME_BYTES: usize = 200;
@@ -86,10 +86,10 @@ pub(crate) struct StoredKey {
     pub(super) hash: String,
 }
 
-impl Service {
+impl Access {
     /// Makes a key.
-    pub fn create_key(&self, request: KeyRequest) -> Result<NewKey> {
-        self.write_directory(|writer| Self::add_key(writer, request))
+    pub fn create_key(&self, _: &Admin, request: KeyRequest) -> Result<NewKey> {
+        self.write(|writer| Self::add_key(writer, request))
     }
 
     fn add_key(writer: &mut Writer, KeyRequest { scope, name }: KeyRequest) -> Result<NewKey> {
@@ -98,42 +98,42 @@ impl Service {
         let hash = blake3::hash(secret.as_bytes()).to_string();
         let key = Key { id: hash[..12].into(), scope, name, created: Timestamp::now() };
         let stored = StoredKey { key, hash };
-        writer.set_choice(kinds::KEY, &stored.key.id, &stored)?;
+        writer.set_choice(choice_kinds::KEY, &stored.key.id, &stored)?;
         Ok(NewKey { key: stored.key, secret })
     }
 
     /// The stored keys, oldest first.
-    pub fn keys(&self) -> Result<Vec<Key>> {
-        let stored = self.store.read()?.choices::<StoredKey>(kinds::KEY)?;
+    pub fn keys(&self, _: &Admin) -> Result<Vec<Key>> {
+        let stored = self.node.read()?.choices::<StoredKey>(choice_kinds::KEY)?;
         let mut keys: Vec<_> = stored.into_iter().map(|choice| choice.value.key).collect();
         keys.sort_by_key(|key| key.created);
         Ok(keys)
     }
 
     /// Revokes a key, and with it every token that it issued.
-    pub fn revoke_key(&self, id: &str) -> Result<()> {
-        let found = self.write_directory(|writer| Ok(writer.delete_choice(kinds::KEY, id)?))?;
+    pub fn revoke_key(&self, _: &Admin, id: &str) -> Result<()> {
+        let found = self.write(|writer| Ok(writer.delete_choice(choice_kinds::KEY, id)?))?;
         if found { Ok(()) } else { Err(Error::NotFound("key")) }
     }
 
     /// Accepts `secret` as an admin key for as long as this service lives, without storing it.
-    pub fn supply_admin_key(&mut self, secret: &str) -> Result<()> {
+    pub fn supply_admin_key(&self, _: &Admin, secret: &str) -> Result<()> {
         if secret.len() < SUPPLIED_LEAST_BYTES || !secret.bytes().all(|byte| byte.is_ascii_graphic()) {
             let rule = format!("use at least {SUPPLIED_LEAST_BYTES} ASCII characters, and no spaces");
             return Err(Error::invalid("key", rule));
         }
-        self.supplied_key = Some(blake3::hash(secret.as_bytes()));
-        self.refresh_directory()
+        *self.supplied_key.lock() = Some(blake3::hash(secret.as_bytes()));
+        self.refresh()
     }
 
     /// Makes an admin key if none is in force.
-    pub fn ensure_admin_key(&self) -> Result<Option<NewKey>> {
-        if self.directory.read().keyring.has_admin() {
+    pub fn ensure_admin_key(&self, _: &Admin) -> Result<Option<NewKey>> {
+        if self.credentials.read().keyring.has_admin() {
             return Ok(None);
         }
         let request = KeyRequest { scope: Scope::Admin, name: "made at the first start".into() };
         // Asked again under the write lock, so that nodes that start together make one key between them.
-        self.write_directory(|writer| {
+        self.write(|writer| {
             let is_made = Keyring::load(writer, None)?.has_admin();
             (!is_made).then(|| Self::add_key(writer, request)).transpose()
         })

@@ -4,30 +4,58 @@ mod caller;
 mod feed_secret;
 mod keyring;
 mod keys;
+mod rights;
 mod sessions;
 mod sign_outs;
 mod signed;
 mod tokens;
 
+use std::sync::Arc;
+
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
+use newsvane_store::Writer;
+use parking_lot::Mutex;
 
 pub use self::caller::{Caller, Role};
 pub(crate) use self::feed_secret::FeedGrant;
-pub(crate) use self::keyring::Keyring;
+use self::keyring::Keyring;
 pub(crate) use self::keys::StoredKey;
 pub use self::keys::{Key, KeyRequest, NewKey, Scope};
+pub use self::rights::{ActingFor, Admin, Monitor, SignedIn, Subscriber};
 pub use self::sessions::{Session, SessionCookie};
-pub(crate) use self::sign_outs::SignOuts;
+use self::sign_outs::SignOuts;
 use self::signed::Purpose;
 pub use self::tokens::{Token, TokenRequest};
-use crate::{Error, Result, Service};
+use crate::mirror::Mirror;
+use crate::{Error, Node, Result};
 
-impl Service {
+/// Keys, tokens and sessions.
+pub struct Access {
+    node: Arc<Node>,
+    credentials: Mirror<Credentials>,
+    /// The hash of the admin key that the operator supplies, which is not stored.
+    supplied_key: Mutex<Option<blake3::Hash>>,
+}
+
+/// All that recognising a caller takes.
+#[derive(Default)]
+struct Credentials {
+    keyring: Keyring,
+    sign_outs: SignOuts,
+}
+
+impl Access {
+    pub(crate) fn new(node: Arc<Node>) -> Result<Self> {
+        let access = Self { node, credentials: Mirror::default(), supplied_key: Mutex::default() };
+        access.refresh()?;
+        Ok(access)
+    }
+
     /// Recognises a key or a reader token. It does no I/O.
     pub fn authenticate(&self, credential: &str) -> Result<Caller> {
-        let directory = self.directory.read();
-        let keyring = &directory.keyring;
+        let credentials = self.credentials.read();
+        let keyring = &credentials.keyring;
         match keyring.find(credential) {
             Some(caller) => Ok(caller),
             None if credential.starts_with(Purpose::Token.prefix()) => {
@@ -35,6 +63,22 @@ impl Service {
             }
             None => Err(Error::Unauthenticated("the key is unknown or has been revoked")),
         }
+    }
+
+    pub(crate) fn refresh(&self) -> Result<()> {
+        self.credentials.refresh(|old| {
+            let view = self.node.read()?;
+            let supplied_key = *self.supplied_key.lock();
+            let keyring = Keyring::load(&view, supplied_key)?;
+            Ok(Credentials { keyring, sign_outs: old.sign_outs.refreshed(&view)? })
+        })
+    }
+
+    /// Writes keys or sign-outs, which are in force when this returns.
+    fn write<T>(&self, work: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
+        let outcome = self.node.store().write(work)?;
+        self.refresh()?;
+        Ok(outcome)
     }
 }
 

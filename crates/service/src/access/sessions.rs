@@ -3,8 +3,8 @@
 use newsvane_records::{Id, Timestamp};
 
 use super::signed::{Claims, Purpose, Standing};
-use super::{Caller, Role, SignOuts, random_text};
-use crate::{Error, Result, Service};
+use super::{Access, Admin, Caller, Role, SignOuts, SignedIn, random_text};
+use crate::{Error, Result};
 
 const ADMIN_SECONDS: f64 = 30.0 * 86_400.0;
 /// The reader that an admin is, unless they name another.
@@ -14,22 +14,22 @@ const OWNER: &str = "owner";
 #[derive(Clone, Debug)]
 pub struct Session {
     /// Whose pages they see.
-    pub reader: Id,
+    pub reader: SignedIn,
     /// Acts for that reader and no more, even if they signed in with an admin key.
     pub caller: Caller,
     /// Their further powers, if they did.
-    pub admin: Option<Caller>,
+    pub admin: Option<Admin>,
 }
 
 /// What a browser keeps in order to stay signed in.
 pub struct SessionCookie {
-    /// For [`Service::resume_session`].
+    /// For [`Access::resume_session`].
     pub value: String,
     /// When it stops working. Signing out, or revoking the key behind it, ends it sooner.
     pub expires: Timestamp,
 }
 
-impl Service {
+impl Access {
     /// Signs in with a reader's token, for as long as that lasts, or with an admin key as any `reader`.
     pub fn open_session(&self, credential: &str, reader: Option<Id>) -> Result<SessionCookie> {
         let caller = self.authenticate(credential)?;
@@ -43,7 +43,7 @@ impl Service {
                 session,
             },
             Role::Reader { visitor: false, .. } => {
-                Claims { session, ..Purpose::Token.verify(&self.directory.read().keyring, credential)? }
+                Claims { session, ..Purpose::Token.verify(&self.credentials.read().keyring, credential)? }
             }
             // Anybody can get a visitor's token, with the key that is in the publisher's pages.
             _ => return Err(Error::Forbidden("signing in needs an admin key or a named reader's token")),
@@ -53,21 +53,23 @@ impl Service {
 
     /// Recognises a session's cookie. It does no I/O.
     pub fn resume_session(&self, cookie: &str) -> Result<Session> {
-        let directory = self.directory.read();
-        let claims = Purpose::Session.verify(&directory.keyring, cookie)?;
-        if claims.session.as_ref().is_none_or(|session| directory.sign_outs.contains(session)) {
+        let credentials = self.credentials.read();
+        let claims = Purpose::Session.verify(&credentials.keyring, cookie)?;
+        if claims.session.as_ref().is_none_or(|session| credentials.sign_outs.contains(session)) {
             return Err(Error::Unauthenticated("the session has ended"));
         }
         let caller = claims.caller();
-        let admin =
-            (claims.standing == Standing::Admin).then(|| Caller { role: Role::Admin, ..caller.clone() });
-        Ok(Session { reader: claims.reader, caller, admin })
+        let admin = match claims.standing {
+            Standing::Admin => Some(Caller { role: Role::Admin, ..caller.clone() }.admin()?),
+            Standing::Reader | Standing::Visitor => None,
+        };
+        Ok(Session { reader: caller.signed_in()?, caller, admin })
     }
 
     /// Signs out, so that no copy of the cookie works any more. The reader's other sessions go on.
     pub fn close_session(&self, cookie: &str) -> Result<()> {
-        let claims = Purpose::Session.verify(&self.directory.read().keyring, cookie)?;
+        let claims = Purpose::Session.verify(&self.credentials.read().keyring, cookie)?;
         let Some(session) = claims.session else { return Ok(()) };
-        self.write_directory(|writer| SignOuts::add(writer, &session, claims.expires))
+        self.write(|writer| SignOuts::add(writer, &session, claims.expires))
     }
 }

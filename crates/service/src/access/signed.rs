@@ -4,8 +4,8 @@ use base64::Engine;
 use newsvane_records::{Id, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::{BASE64, Caller, Keyring, Role};
-use crate::{Error, Result, Service};
+use super::{Access, BASE64, Caller, Keyring, Role};
+use crate::{Error, Result};
 
 /// What signed text is for. The signature covers it, so that one kind cannot pass for another.
 #[derive(Clone, Copy)]
@@ -71,11 +71,11 @@ impl Purpose {
     }
 }
 
-impl Service {
+impl Access {
     pub(super) fn sign(&self, purpose: Purpose, claims: &Claims) -> Result<String> {
         self.ensure_secret()?;
         let mut bytes = postcard::to_stdvec(claims).map_err(Error::internal)?;
-        let signature = purpose.signature(&self.directory.read().keyring, &claims.key, &bytes);
+        let signature = purpose.signature(&self.credentials.read().keyring, &claims.key, &bytes);
         bytes.extend(signature.ok_or(Error::Unauthenticated("the key has been revoked"))?.as_bytes());
         Ok(format!("{}{}", purpose.prefix(), BASE64.encode(bytes)))
     }

@@ -3,8 +3,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::signed::{Claims, Purpose, Standing};
-use super::{Caller, Role, random_text};
-use crate::{Error, Result, Service};
+use super::{Access, Caller, Role, random_text};
+use crate::{Error, Result};
 
 const DAY: u32 = 86_400;
 const READER_SECONDS: u32 = DAY;
@@ -34,12 +34,12 @@ pub struct Token {
     pub expires: Timestamp,
 }
 
-impl Service {
+impl Access {
     /// Issues a token. Nothing is stored about its reader until it is used to send something.
     pub fn issue_token(&self, caller: &Caller, request: TokenRequest) -> Result<Token> {
         let visitor = request.reader.is_none();
         if !(visitor && caller.role == Role::Site) {
-            caller.require_admin()?;
+            caller.admin()?;
         }
         let seconds = request.seconds.unwrap_or(if visitor { VISITOR_SECONDS } else { READER_SECONDS });
         if !(1..=MOST_SECONDS).contains(&seconds) {

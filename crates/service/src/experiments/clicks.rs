@@ -1,4 +1,4 @@
-//! Matches `read` events to `shown` events, and tallies them by arm and placement.
+//! Matches `read` events to `shown` events, and counts them by arm and placement.
 
 use std::collections::BTreeMap;
 use std::mem;
@@ -10,7 +10,7 @@ use newsvane_store::View;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::rate::Tally;
+use super::rate::ReaderClicks;
 use super::{Experiment, Lift, Rate};
 use crate::Result;
 use crate::lists::arm_of_list;
@@ -58,7 +58,7 @@ type Placement = Option<CompactString>;
 
 /// One article in one list for one reader, each by its fingerprint.
 #[derive(PartialEq, Eq, Hash)]
-struct Slot {
+struct Impression {
     arm: usize,
     reader: u64,
     list: u64,
@@ -72,17 +72,17 @@ struct Outcome {
 }
 
 #[derive(Default)]
-struct ArmTallies {
-    overall: HashMap<u64, Tally>,
-    placements: BTreeMap<Placement, HashMap<u64, Tally>>,
+struct ArmClicks {
+    overall: HashMap<u64, ReaderClicks>,
+    placements: BTreeMap<Placement, HashMap<u64, ReaderClicks>>,
     unmatched_reads: u64,
 }
 
 pub(super) fn report(view: &View, experiment: Experiment) -> Result<Report> {
-    let mut arms = Vec::from_iter(experiment.arms.iter().map(|_| ArmTallies::default()));
+    let mut arms = Vec::from_iter(experiment.arms.iter().map(|_| ArmClicks::default()));
     // Two generations, so that an outcome stays open for between one and two spans of `MATCH_SECONDS`.
-    let mut recent: HashMap<Slot, Outcome> = HashMap::default();
-    let mut older: HashMap<Slot, Outcome> = HashMap::default();
+    let mut recent: HashMap<Impression, Outcome> = HashMap::default();
+    let mut older: HashMap<Impression, Outcome> = HashMap::default();
     let mut turned = Timestamp::MIN;
     // Lists name their experiment, so a margin costs nothing and forgives senders' clocks.
     let end = experiment.stopped.map_or(Timestamp::MAX, |stopped| stopped.plus_seconds(MATCH_SECONDS));
@@ -95,8 +95,8 @@ pub(super) fn report(view: &View, experiment: Experiment) -> Result<Report> {
             settle(mem::replace(&mut older, mem::take(&mut recent)), &mut arms);
             turned = event.time;
         }
-        let Some(slot) = slot_of(&event, &experiment) else { continue };
-        let outcome = older.get_mut(&slot).unwrap_or_else(|| recent.entry(slot).or_default());
+        let Some(impression) = impression_of(&event, &experiment) else { continue };
+        let outcome = older.get_mut(&impression).unwrap_or_else(|| recent.entry(impression).or_default());
         match event.kind {
             Kind::Read => outcome.read = true,
             _ => outcome.shown_in = outcome.shown_in.take().or(Some(event.placement)),
@@ -106,12 +106,12 @@ pub(super) fn report(view: &View, experiment: Experiment) -> Result<Report> {
     Ok(Report { results: results(&experiment, &arms), experiment })
 }
 
-fn slot_of(event: &Event, experiment: &Experiment) -> Option<Slot> {
+fn impression_of(event: &Event, experiment: &Experiment) -> Option<Impression> {
     let (reader, list) = (event.reader.as_ref()?, event.list.as_ref()?);
     let name =
         arm_of_list(list, &experiment.name).filter(|_| matches!(event.kind, Kind::Shown | Kind::Read))?;
     let arm = experiment.arms.iter().position(|arm| arm.name == name)?;
-    Some(Slot {
+    Some(Impression {
         arm,
         reader: reader.fingerprint(),
         list: list.fingerprint(),
@@ -119,35 +119,35 @@ fn slot_of(event: &Event, experiment: &Experiment) -> Option<Slot> {
     })
 }
 
-fn settle(outcomes: impl IntoIterator<Item = (Slot, Outcome)>, arms: &mut [ArmTallies]) {
-    for (Slot { arm, reader, .. }, Outcome { shown_in, read }) in outcomes {
+fn settle(outcomes: impl IntoIterator<Item = (Impression, Outcome)>, arms: &mut [ArmClicks]) {
+    for (Impression { arm, reader, .. }, Outcome { shown_in, read }) in outcomes {
         let arm = &mut arms[arm];
         let Some(placement) = shown_in else {
             arm.unmatched_reads += 1;
             continue;
         };
-        for tallies in [&mut arm.overall, arm.placements.entry(placement).or_default()] {
-            let tally = tallies.entry(reader).or_default();
-            tally.shown += 1;
-            tally.read += u64::from(read);
+        for counts in [&mut arm.overall, arm.placements.entry(placement).or_default()] {
+            let clicks = counts.entry(reader).or_default();
+            clicks.shown += 1;
+            clicks.read += u64::from(read);
         }
     }
 }
 
-fn results(experiment: &Experiment, arms: &[ArmTallies]) -> Vec<ArmResult> {
-    let rate = |tallies: &HashMap<u64, Tally>| Rate::of(&Vec::from_iter(tallies.values().copied()));
+fn results(experiment: &Experiment, arms: &[ArmClicks]) -> Vec<ArmResult> {
+    let rate = |counts: &HashMap<u64, ReaderClicks>| Rate::of(&Vec::from_iter(counts.values().copied()));
     let mut results: Vec<ArmResult> = Vec::new();
-    for (arm, tallies) in experiment.arms.iter().zip(arms) {
-        let overall = rate(&tallies.overall);
-        let placements = tallies.placements.iter().map(|(placement, tallies)| PlacementResult {
+    for (arm, counts) in experiment.arms.iter().zip(arms) {
+        let overall = rate(&counts.overall);
+        let placements = counts.placements.iter().map(|(placement, counts)| PlacementResult {
             placement: placement.as_deref().map(Into::into),
-            rate: rate(tallies),
+            rate: rate(counts),
         });
         results.push(ArmResult {
             arm: arm.name.clone(),
             overall,
             lift: results.first().map(|control| overall.lift_over(&control.overall)),
-            unmatched_reads: tallies.unmatched_reads,
+            unmatched_reads: counts.unmatched_reads,
             placements: placements.collect(),
         });
     }

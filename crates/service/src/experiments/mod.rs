@@ -3,14 +3,17 @@
 mod clicks;
 mod rate;
 
+use std::sync::Arc;
+
 use newsvane_records::{Id, Timestamp};
-use newsvane_store::View;
+use newsvane_store::{View, Writer};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use self::clicks::{ArmResult, PlacementResult, Report};
 pub use self::rate::{Lift, Rate};
-use crate::{Error, Method, Result, Service, kinds};
+use crate::mirror::Mirror;
+use crate::{Admin, Error, Method, Node, Result, choice_kinds};
 
 const ARMS: std::ops::RangeInclusive<usize> = 2..=16;
 const NAME_BYTES: usize = 40;
@@ -54,12 +57,12 @@ pub struct Experiment {
 
 impl Experiment {
     pub(crate) fn running(view: &View) -> Result<Option<Self>> {
-        let mut all = view.choices::<Self>(kinds::EXPERIMENT)?.into_iter().map(|choice| choice.value);
+        let mut all = view.choices::<Self>(choice_kinds::EXPERIMENT)?.into_iter().map(|choice| choice.value);
         Ok(all.find(|experiment| experiment.stopped.is_none()))
     }
 
     /// A reader's arm. It depends only on the experiment and the id, so every node and restart agrees.
-    pub(crate) fn arm_of(&self, reader: &Id) -> Option<&Arm> {
+    fn arm_of(&self, reader: &Id) -> Option<&Arm> {
         let hash = blake3::Hasher::new()
             .update(self.name.as_bytes())
             .update(b".")
@@ -75,58 +78,105 @@ impl Experiment {
     }
 }
 
-impl Service {
+/// A reader's part in the running experiment.
+pub(crate) struct Assignment {
+    pub experiment: String,
+    pub arm: Arm,
+}
+
+/// The A/B tests, of which one runs at a time.
+pub struct Experiments {
+    node: Arc<Node>,
+    running: Mirror<Option<Experiment>>,
+}
+
+impl Experiments {
+    pub(crate) fn new(node: Arc<Node>) -> Result<Self> {
+        let experiments = Self { node, running: Mirror::default() };
+        experiments.refresh()?;
+        Ok(experiments)
+    }
+
     /// Starts an experiment. Starting the running one again with the same arms changes nothing.
-    pub fn start_experiment(&self, name: &str, arms: Vec<Arm>) -> Result<Experiment> {
+    pub fn start(&self, _: &Admin, name: &str, arms: Vec<Arm>) -> Result<Experiment> {
         check(name, &arms)?;
-        let unknown = |arm: &Arm| arm.variant.as_ref().is_some_and(|name| !self.variants.contains_key(name));
-        if let Some(k) = arms.iter().position(unknown) {
+        if let Some(k) = arms.iter().position(|arm| !self.can_serve(arm)) {
             return Err(Error::invalid(
                 &format!("arms[{k}].variant"),
                 "the settings file has no such variant",
             ));
         }
         // With no data yet, the log clock has no time, and every event to come belongs to the experiment.
-        let started = self.main.memory.now().unwrap_or(Timestamp::MIN);
-        self.write_directory(|writer| match Experiment::running(writer)? {
+        let started = self.node.clock_time().unwrap_or(Timestamp::MIN);
+        self.write(|writer| match Experiment::running(writer)? {
             Some(running) if running.name == name && running.arms == arms => Ok(running),
             Some(running) => Err(Error::Conflict(format!("stop the experiment {:?} first", running.name))),
-            None if writer.choice::<Experiment>(kinds::EXPERIMENT, name)?.is_some() => {
+            None if writer.choice::<Experiment>(choice_kinds::EXPERIMENT, name)?.is_some() => {
                 Err(Error::Conflict("an earlier experiment had this name: choose another".into()))
             }
             None => {
                 let experiment = Experiment { name: name.into(), arms, started, stopped: None };
-                writer.set_choice(kinds::EXPERIMENT, name, &experiment)?;
+                writer.set_choice(choice_kinds::EXPERIMENT, name, &experiment)?;
                 Ok(experiment)
             }
         })
     }
 
     /// Stops an experiment. Its results stay.
-    pub fn stop_experiment(&self, name: &str) -> Result<Experiment> {
-        let now = self.now();
-        self.write_directory(|writer| {
+    pub fn stop(&self, _: &Admin, name: &str) -> Result<Experiment> {
+        let now = self.node.now();
+        self.write(|writer| {
             let mut experiment = find(writer, name)?;
             experiment.stopped.get_or_insert(now);
-            writer.set_choice(kinds::EXPERIMENT, name, &experiment)?;
+            writer.set_choice(choice_kinds::EXPERIMENT, name, &experiment)?;
             Ok(experiment)
         })
     }
 
     /// Every experiment, by name.
-    pub fn experiments(&self) -> Result<Vec<Experiment>> {
-        Ok(self.store.read()?.choices(kinds::EXPERIMENT)?.into_iter().map(|choice| choice.value).collect())
+    pub fn all(&self, _: &Admin) -> Result<Vec<Experiment>> {
+        Ok(self
+            .node
+            .read()?
+            .choices(choice_kinds::EXPERIMENT)?
+            .into_iter()
+            .map(|choice| choice.value)
+            .collect())
     }
 
     /// Click-through by arm and placement. It reads every event of the experiment's period.
-    pub fn experiment_report(&self, name: &str) -> Result<Report> {
-        let view = self.store.read()?;
+    pub fn report(&self, _: &Admin, name: &str) -> Result<Report> {
+        let view = self.node.read()?;
         clicks::report(&view, find(&view, name)?)
+    }
+
+    /// It does no I/O.
+    pub(crate) fn assign(&self, reader: &Id) -> Option<Assignment> {
+        let running = self.running.read();
+        let experiment = running.as_ref()?;
+        // An arm whose variant has left the settings file takes no part, rather than be measured wrongly.
+        let arm = experiment.arm_of(reader).filter(|arm| self.can_serve(arm))?;
+        Some(Assignment { experiment: experiment.name.clone(), arm: arm.clone() })
+    }
+
+    pub(crate) fn refresh(&self) -> Result<()> {
+        self.running.refresh(|_| Experiment::running(&self.node.read()?))
+    }
+
+    /// Writes an experiment, which is in force when this returns.
+    fn write<T>(&self, work: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
+        let outcome = self.node.store().write(work)?;
+        self.refresh()?;
+        Ok(outcome)
+    }
+
+    fn can_serve(&self, arm: &Arm) -> bool {
+        arm.variant.as_ref().is_none_or(|name| self.node.has_variant(name))
     }
 }
 
 pub(crate) fn find(view: &View, name: &str) -> Result<Experiment> {
-    view.choice(kinds::EXPERIMENT, name)?.ok_or(Error::NotFound("experiment"))
+    view.choice(choice_kinds::EXPERIMENT, name)?.ok_or(Error::NotFound("experiment"))
 }
 
 pub(crate) fn check(name: &str, arms: &[Arm]) -> Result<()> {

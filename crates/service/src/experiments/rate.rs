@@ -6,7 +6,7 @@ const Z: f64 = 1.959_964;
 
 /// What one reader was shown, and how much of it they read.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
+pub struct ReaderClicks {
     pub shown: u64,
     pub read: u64,
 }
@@ -41,9 +41,9 @@ pub struct Lift {
 
 impl Rate {
     /// Wilson's interval on the effective sample size, since one reader's clicks are not independent.
-    pub(super) fn of(readers: &[Tally]) -> Self {
-        let shown: u64 = readers.iter().map(|tally| tally.shown).sum();
-        let read: u64 = readers.iter().map(|tally| tally.read).sum();
+    pub(super) fn of(readers: &[ReaderClicks]) -> Self {
+        let shown: u64 = readers.iter().map(|clicks| clicks.shown).sum();
+        let read: u64 = readers.iter().map(|clicks| clicks.read).sum();
         let unknown = Self { readers: readers.len(), shown, read, rate: 0.0, low: 0.0, high: 1.0 };
         if shown == 0 {
             return unknown;
@@ -53,7 +53,8 @@ impl Rate {
             // Nothing shows how readers differ, so each counts as one observation.
             count
         } else {
-            let squares = readers.iter().map(|tally| (tally.read as f64 - rate * tally.shown as f64).powi(2));
+            let squares =
+                readers.iter().map(|clicks| (clicks.read as f64 - rate * clicks.shown as f64).powi(2));
             let variance = squares.sum::<f64>() * count / (count - 1.0) / (shown as f64).powi(2);
             (rate * (1.0 - rate) / variance).min(shown as f64)
         };
@@ -86,7 +87,7 @@ mod tests {
     /// Readers who are each shown `each` items, of whom the first `keen` read them all.
     fn rate(readers: u64, each: u64, keen: u64) -> Rate {
         Rate::of(&Vec::from_iter(
-            (0..readers).map(|k| Tally { shown: each, read: each * u64::from(k < keen) }),
+            (0..readers).map(|k| ReaderClicks { shown: each, read: each * u64::from(k < keen) }),
         ))
     }
 

@@ -1,12 +1,16 @@
+use std::collections::BTreeMap;
+
+use newsvane_engine::FeedNames;
 use newsvane_feeds::Url;
 use newsvane_feeds::opml::Subscription;
 use newsvane_records::{Id, Timestamp};
 use newsvane_store::View;
 use serde::{Deserialize, Serialize};
 
+use super::Feeds;
 use super::state::State;
-use super::subscriptions::{authorise, stored};
-use crate::{Caller, FeedError, Result, Service};
+use super::subscriptions::stored;
+use crate::{Admin, FeedError, Result, Subscriber};
 
 /// How the polling of a feed has gone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -61,11 +65,11 @@ impl FollowedFeed {
     }
 }
 
-impl Service {
+impl Feeds {
     /// A reader's feeds, or else the site's, in order of folder and name.
-    pub fn feeds(&self, caller: &Caller, reader: Option<&Id>) -> Result<Vec<FollowedFeed>> {
-        authorise(caller, reader)?;
-        let view = self.store.read()?;
+    pub fn followed(&self, subscriber: &Subscriber) -> Result<Vec<FollowedFeed>> {
+        let reader = subscriber.reader();
+        let view = self.node.read()?;
         let feeds =
             stored(&view, reader)?.into_iter().map(|subscription| FollowedFeed::of(&view, subscription));
         let mut feeds = feeds.collect::<Result<Vec<_>>>()?;
@@ -73,10 +77,9 @@ impl Service {
         Ok(feeds)
     }
 
-    /// Every feed that anybody follows, those that fail most first. Admin only.
-    pub fn feed_health(&self, caller: &Caller) -> Result<Vec<FeedHealth>> {
-        caller.require_admin()?;
-        let followed = State::all(&self.store.read()?)?.into_iter().filter(|state| state.subscribers > 0);
+    /// Every feed that anybody follows, those that fail most first.
+    pub fn health(&self, _: &Admin) -> Result<Vec<FeedHealth>> {
+        let followed = State::all(&self.node.read()?)?.into_iter().filter(|state| state.subscribers > 0);
         let mut feeds =
             Vec::from_iter(followed.map(|State { address, subscribers, status, .. }| FeedHealth {
                 address,
@@ -86,4 +89,14 @@ impl Service {
         feeds.sort_by(|a, b| b.status.failures.cmp(&a.status.failures).then(a.address.cmp(&b.address)));
         Ok(feeds)
     }
+}
+
+/// What a reader, or else the site, calls each of their feeds.
+pub(crate) fn names(view: &View, reader: Option<&Id>) -> Result<Option<FeedNames>> {
+    let mut names = BTreeMap::new();
+    for subscription in stored(view, reader)? {
+        let feed = FollowedFeed::of(view, subscription)?;
+        names.insert(feed.subscription.address.into(), feed.name);
+    }
+    Ok((!names.is_empty()).then(|| names.into()))
 }

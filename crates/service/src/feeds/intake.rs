@@ -9,11 +9,11 @@ use newsvane_store::Writer;
 use serde::Serialize;
 use serde_json::json;
 
-use super::FeedStatus;
 use super::placing::{Placed, Placer};
 use super::state::{Seen, digest};
+use super::{FeedStatus, Feeds};
 use crate::articles::check_size;
-use crate::{FeedError, Result, Service};
+use crate::{FeedError, Result};
 
 /// An entry with fewer bytes of text than this is taken for a teaser.
 const TEASER_BYTES: usize = 1500;
@@ -41,15 +41,15 @@ pub(super) struct Delivery {
     too_large: usize,
 }
 
-impl Service {
+impl Feeds {
     /// Finds the entries that are new or edited, and fetches their full text if that is wanted.
     pub(super) fn prepare_delivery(&self, address: &Url, feed: Feed) -> Result<Delivery> {
-        if feed.entries.len() > self.limits().articles {
-            return Err(FeedError::TooManyEntries(self.limits().articles).into());
+        if feed.entries.len() > self.limits.articles {
+            return Err(FeedError::TooManyEntries(self.limits.articles).into());
         }
-        let earlier = Seen::of(&self.store.read()?, address.as_str())?;
+        let earlier = Seen::of(&self.node.read()?, address.as_str())?;
         let earlier = HashMap::from_iter(earlier.iter().map(|seen| (&seen.key, seen)));
-        let (settings, began) = (&self.settings.feeds, Instant::now());
+        let (settings, began) = (&self.settings, Instant::now());
         let (mut entries, mut too_large) = (Vec::new(), 0);
         for entry in feed.entries {
             let mut seen = seen_as(&entry);
@@ -63,8 +63,8 @@ impl Service {
             if settings.full_text && began.elapsed() < settings.timeout() * FULL_TEXT_TIMEOUTS {
                 self.add_full_text(&mut article);
             }
-            article.body_html.take_if(|html| html.len() > self.limits().article_bytes / 2);
-            match check_size(&article, self.limits()) {
+            article.body_html.take_if(|html| html.len() > self.limits.article_bytes / 2);
+            match check_size(&article, &self.limits) {
                 Ok(()) => entries.push((seen, Some(article))),
                 Err(_) => too_large += 1,
             }
@@ -78,8 +78,8 @@ impl Service {
         // A link that is not the id is shared by other entries, or leads to a recording.
         let is_worth_it = length < TEASER_BYTES && article.url.as_deref() == Some(&article.id);
         let Some(address) = article.id.parse().ok().filter(|_| is_worth_it) else { return };
-        let found = self.settings.feeds.fetcher().document(&address).ok().and_then(|page| full_text(&page));
-        let most = self.limits().article_bytes / 4;
+        let found = self.settings.fetcher().document(&address).ok().and_then(|page| full_text(&page));
+        let most = self.limits.article_bytes / 4;
         if let Some(body) = found.filter(|body| (length + 1..most).contains(&body.text.len())) {
             (article.body, article.body_html) = (Some(body.text), body.html);
         }

@@ -3,16 +3,16 @@
 use std::thread;
 
 use newsvane_feeds::{Feed, Fetched, Url, Validators, next_poll};
-use newsvane_records::{Id, Timestamp};
+use newsvane_records::Timestamp;
 use newsvane_store::Writer;
 use parking_lot::Mutex;
 use serde::Serialize;
 
-use super::Polled;
 use super::intake::Delivery;
 use super::state::State;
-use super::subscriptions::{authorise, place_of, stored};
-use crate::{Caller, Clock, Error, FeedError, FeedSettings, Result, Service};
+use super::subscriptions::{place_of, stored};
+use super::{Feeds, Polled};
+use crate::{Admin, Clock, Error, FeedError, FeedSettings, Result, Subscriber};
 
 /// A feed whose poller has died is polled again this many timeouts later.
 const LEASE_TIMEOUTS: f64 = 10.0;
@@ -56,45 +56,40 @@ impl Urgency {
     }
 }
 
-impl Service {
+impl Feeds {
     /// Polls one of a reader's or the site's feeds now, or else all of them. This waits for the network.
     ///
     /// Unless an admin asks, a feed is left out if it was polled in the last minute or has asked for a pause.
-    pub fn refresh_feeds(
-        &self,
-        caller: &Caller,
-        reader: Option<&Id>,
-        address: Option<&str>,
-    ) -> Result<Vec<Refreshed>> {
-        authorise(caller, reader)?;
-        let mut list = stored(&self.store.read()?, reader)?;
+    pub fn refresh(&self, subscriber: &Subscriber, address: Option<&str>) -> Result<Vec<Refreshed>> {
+        let reader = subscriber.reader();
+        let mut list = stored(&self.node.read()?, reader)?;
         if let Some(address) = address {
             list = vec![list[place_of(&list, address)?].clone()];
         }
-        let urgency = if caller.is_admin() { Urgency::AskedByAdmin } else { Urgency::AskedByReader };
+        let urgency = if subscriber.is_admin() { Urgency::AskedByAdmin } else { Urgency::AskedByReader };
         self.poll_all(list.into_iter().map(|subscription| subscription.address).collect(), urgency)
     }
 
-    /// Polls every feed that anybody follows, now. Admin only.
-    pub fn refresh_all_feeds(&self, caller: &Caller) -> Result<Vec<Refreshed>> {
-        let addresses = self.feed_health(caller)?.into_iter().map(|feed| feed.address);
+    /// Polls every feed that anybody follows, now.
+    pub fn refresh_all(&self, admin: &Admin) -> Result<Vec<Refreshed>> {
+        let addresses = self.health(admin)?.into_iter().map(|feed| feed.address);
         self.poll_all(addresses.collect(), Urgency::AskedByAdmin)
     }
 
     /// One round of polling, on one node for all. Under the log clock there is none, so that a replay is repeatable.
-    pub(crate) fn poll_due_feeds(&self) -> Result<()> {
-        if !self.settings.feeds.poll || self.main.memory.clock == Clock::Log || !self.store.leads("feeds")? {
+    pub(crate) fn poll_due(&self) -> Result<()> {
+        if !self.settings.poll || self.node.clock() == Clock::Log || !self.node.store().leads("feeds")? {
             return Ok(());
         }
-        let (mut states, now) = (State::all(&self.store.read()?)?, Timestamp::now());
+        let (mut states, now) = (State::all(&self.node.read()?)?, Timestamp::now());
         self.purge_long_abandoned(&states, now)?;
-        states.retain(|state| Urgency::Due.takes(state, now, &self.settings.feeds));
+        states.retain(|state| Urgency::Due.takes(state, now, &self.settings));
         states.sort_by_key(|state| state.status.next_poll);
         self.poll_all(states.into_iter().map(|state| state.address).collect(), Urgency::Due).map(drop)
     }
 
     fn poll_all(&self, addresses: Vec<Url>, urgency: Urgency) -> Result<Vec<Refreshed>> {
-        let workers = addresses.len().min(self.settings.feeds.parallel.get().into());
+        let workers = addresses.len().min(self.settings.parallel.get().into());
         let (queue, outcomes) = (Mutex::new(addresses.into_iter()), Mutex::new(Vec::new()));
         let next = || queue.lock().next();
         let work = || {
@@ -115,13 +110,12 @@ impl Service {
             Err(Error::Feed(error)) => Answer::Failed(error),
             answer => answer?,
         };
-        let polled = self.write(|writer| self.record(writer, &address, answer))?;
+        let polled = self.node.write(|writer| self.record(writer, &address, answer))?;
         Ok(Some(Refreshed { address, polled }))
     }
 
     fn fetch(&self, address: &Url, known: &Validators) -> Result<Answer> {
-        let Fetched::Changed(document, validators) = self.settings.feeds.fetcher().fetch(address, known)?
-        else {
+        let Fetched::Changed(document, validators) = self.settings.fetcher().fetch(address, known)? else {
             return Ok(Answer::Unchanged);
         };
         let feed = Feed::read(&document, Timestamp::now())?;
@@ -130,15 +124,13 @@ impl Service {
 
     /// Puts off a feed's next poll, so that no other thread or process finds it due meanwhile.
     fn claim(&self, address: &Url, urgency: Urgency) -> Result<Option<Validators>> {
-        self.store.write(|writer| {
+        self.node.store().write(|writer| {
             let (state, now) = (State::of(writer, address.as_str())?, Timestamp::now());
-            let Some(mut state) = state.filter(|state| urgency.takes(state, now, &self.settings.feeds))
-            else {
+            let Some(mut state) = state.filter(|state| urgency.takes(state, now, &self.settings)) else {
                 return Ok(None);
             };
             state.status.last_poll = Some(now);
-            state.status.next_poll =
-                now.plus_seconds(LEASE_TIMEOUTS * self.settings.feeds.timeout().as_secs_f64());
+            state.status.next_poll = now.plus_seconds(LEASE_TIMEOUTS * self.settings.timeout().as_secs_f64());
             state.save(writer)?;
             Ok(Some(state.validators))
         })
@@ -162,7 +154,7 @@ impl Service {
             }
             Answer::Failed(error) => Polled { error: Some(error), ..Polled::default() },
         };
-        let interval = self.settings.feeds.interval_seconds();
+        let interval = self.settings.interval_seconds();
         status.last_poll = Some(now);
         status.next_poll = next_poll(now, interval, status.failures, polled.error.as_ref());
         status.error.clone_from(&polled.error);

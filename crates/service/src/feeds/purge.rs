@@ -5,24 +5,25 @@ use newsvane_engine::feeds_of;
 use newsvane_records::{Id, Timestamp};
 use newsvane_store::Writer;
 
+use super::Feeds;
 use super::placing::carried_by;
 use super::state::{Abandoned, State};
 use super::subscriptions::take_all;
-use crate::{Result, Service};
+use crate::Result;
 
 /// For this long, following a feed again brings back the articles that it no longer lists.
 const GRACE_SECONDS: f64 = 30.0 * 86_400.0;
 
-impl Service {
+impl Feeds {
     /// Ends a reader's subscriptions ahead of their erasure.
     ///
     /// The feeds that they were the last to leave, now or earlier, go without their time of grace.
-    pub(crate) fn erase_feeds_of(&self, reader: &Id) -> Result<()> {
-        self.store.write(|writer| take_all(writer, reader))?;
-        let states = State::all(&self.store.read()?)?;
+    pub(crate) fn erase_reader(&self, reader: &Id) -> Result<()> {
+        self.node.store().write(|writer| take_all(writer, reader))?;
+        let states = State::all(&self.node.read()?)?;
         if self.purge(&states, |abandoned| abandoned.by == Some(reader.fingerprint()))? {
             // The stored snapshots hold the same articles.
-            self.replicas().try_for_each(|replica| replica.save_snapshot(&self.store))?;
+            self.node.replace_snapshots()?;
         }
         Ok(())
     }
@@ -40,13 +41,13 @@ impl Service {
         }
         // Searched outside the transaction, so that other writes need not wait for it.
         let mut ids = Vec::new();
-        for dated in self.store.read()?.all_articles() {
+        for dated in self.node.read()?.all_articles() {
             let article = dated?.article;
             if feeds_of(&article).any(|feed| addresses.contains(feed)) {
                 ids.push(article.id);
             }
         }
-        self.write(|writer| remove(writer, addresses, &ids)).map(|()| true)
+        self.node.write(|writer| remove(writer, addresses, &ids)).map(|()| true)
     }
 }
 

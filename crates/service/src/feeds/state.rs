@@ -6,7 +6,7 @@ use newsvane_store::{View, Writer};
 use serde::{Deserialize, Serialize};
 
 use super::FeedStatus;
-use crate::{FeedError, Result, kinds};
+use crate::{FeedError, Result, choice_kinds};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct State {
@@ -47,11 +47,11 @@ impl State {
     }
 
     pub fn of(view: &View, address: &str) -> Result<Option<Self>> {
-        Ok(view.choice(kinds::FEED_STATE, &digest(address))?)
+        Ok(view.choice(choice_kinds::FEED_STATE, &digest(address))?)
     }
 
     pub fn all(view: &View) -> Result<Vec<Self>> {
-        Ok(view.choices(kinds::FEED_STATE)?.into_iter().map(|choice| choice.value).collect())
+        Ok(view.choices(choice_kinds::FEED_STATE)?.into_iter().map(|choice| choice.value).collect())
     }
 
     /// Whether the next poll is when the server asked for it, so that no reader may bring it forward.
@@ -60,24 +60,24 @@ impl State {
     }
 
     pub fn save(&self, writer: &mut Writer) -> Result<()> {
-        Ok(writer.set_choice(kinds::FEED_STATE, &digest(self.address.as_str()), self)?)
+        Ok(writer.set_choice(choice_kinds::FEED_STATE, &digest(self.address.as_str()), self)?)
     }
 
     pub fn delete(&self, writer: &mut Writer) -> Result<()> {
         let key = digest(self.address.as_str());
-        writer.delete_choice(kinds::FEED_STATE, &key)?;
-        writer.delete_choice(kinds::FEED_ENTRIES, &key)?;
+        writer.delete_choice(choice_kinds::FEED_STATE, &key)?;
+        writer.delete_choice(choice_kinds::FEED_ENTRIES, &key)?;
         Ok(())
     }
 }
 
 impl Seen {
     pub fn of(view: &View, address: &str) -> Result<Vec<Self>> {
-        Ok(view.choice(kinds::FEED_ENTRIES, &digest(address))?.unwrap_or_default())
+        Ok(view.choice(choice_kinds::FEED_ENTRIES, &digest(address))?.unwrap_or_default())
     }
 
     pub fn save(writer: &mut Writer, address: &str, entries: &[Self]) -> Result<()> {
-        Ok(writer.set_choice(kinds::FEED_ENTRIES, &digest(address), &entries)?)
+        Ok(writer.set_choice(choice_kinds::FEED_ENTRIES, &digest(address), &entries)?)
     }
 }
 

@@ -2,15 +2,15 @@
 
 use newsvane_feeds::Document;
 use newsvane_feeds::opml::{self, Subscription};
-use newsvane_records::{Id, Timestamp};
+use newsvane_records::Timestamp;
 use serde::Serialize;
 
-use super::FollowedFeed;
 use super::poll::Answer;
 use super::state::State;
-use super::subscriptions::{add, authorise, parse_address, place_of, save, stored};
+use super::subscriptions::{add, parse_address, place_of, save, stored};
+use super::{Feeds, FollowedFeed};
 use crate::error::at_most;
-use crate::{Caller, Result, Service};
+use crate::{Result, Subscriber};
 
 /// What became of a new subscription.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -32,29 +32,28 @@ pub struct SubscriptionCounts {
     pub skipped: Vec<String>,
 }
 
-impl Service {
+impl Feeds {
     /// Follows the feed at an address, or that of the site there, and takes in its articles.
     ///
     /// This waits for the network. Following a feed again moves it to `folder`, if one is given.
     pub fn subscribe(
         &self,
-        caller: &Caller,
-        reader: Option<&Id>,
+        subscriber: &Subscriber,
         address: &str,
         folder: Option<&str>,
     ) -> Result<Subscribed> {
-        authorise(caller, reader)?;
+        let reader = subscriber.reader();
         let typed = parse_address(address)?;
-        let known = State::of(&self.store.read()?, typed.as_str())?;
+        let known = State::of(&self.node.read()?, typed.as_str())?;
         let (address, answer) = match known {
             Some(state) if state.subscribers > 0 && state.status.last_success.is_some() => (typed, None),
             _ => {
-                let found = self.settings.feeds.fetcher().discover(&typed, Timestamp::now())?;
+                let found = self.settings.fetcher().discover(&typed, Timestamp::now())?;
                 let delivery = self.prepare_delivery(&found.address, found.feed)?;
                 (found.address, Some(Answer::Changed(delivery.into(), found.validators)))
             }
         };
-        self.write(|writer| {
+        self.node.write(|writer| {
             let mut list = stored(writer, reader)?;
             let place = list.iter().position(|followed| followed.address == address);
             let mut subscription = match place {
@@ -73,44 +72,33 @@ impl Service {
     }
 
     /// Sets what a subscriber calls a feed and where they file it. `None` or a blank clears either.
-    pub fn file_feed(
+    pub fn file(
         &self,
-        caller: &Caller,
-        reader: Option<&Id>,
+        subscriber: &Subscriber,
         address: &str,
         title: Option<&str>,
         folder: Option<&str>,
     ) -> Result<()> {
-        self.change_subscription(caller, reader, address, |list, place| {
+        self.change_subscription(subscriber, address, |list, place| {
             (list[place].title, list[place].folder) = (name(title), name(folder));
         })
     }
 
     /// Stops following a feed. Its articles leave this subscriber's lists at once.
-    pub fn unsubscribe(&self, caller: &Caller, reader: Option<&Id>, address: &str) -> Result<()> {
-        self.change_subscription(caller, reader, address, |list, place| drop(list.remove(place)))
+    pub fn unsubscribe(&self, subscriber: &Subscriber, address: &str) -> Result<()> {
+        self.change_subscription(subscriber, address, |list, place| drop(list.remove(place)))
     }
 
     /// Adds the feeds of an OPML file. None is fetched yet: a server polls them within seconds.
-    pub fn import_opml(
-        &self,
-        caller: &Caller,
-        reader: Option<&Id>,
-        file: &[u8],
-    ) -> Result<SubscriptionCounts> {
-        self.add_subscriptions(caller, reader, opml::read(&Document::new(file))?)
+    pub fn import_opml(&self, subscriber: &Subscriber, file: &[u8]) -> Result<SubscriptionCounts> {
+        self.add_subscriptions(subscriber, opml::read(&Document::new(file))?)
     }
 
     /// The same, for a list that has been read already.
-    pub fn add_subscriptions(
-        &self,
-        caller: &Caller,
-        reader: Option<&Id>,
-        list: opml::List,
-    ) -> Result<SubscriptionCounts> {
-        authorise(caller, reader)?;
+    pub fn add_subscriptions(&self, subscriber: &Subscriber, list: opml::List) -> Result<SubscriptionCounts> {
+        let reader = subscriber.reader();
         let received = list.subscriptions.len();
-        self.write(|writer| {
+        self.node.write(|writer| {
             let new = add(writer, reader, list.subscriptions)?;
             self.admit_subscriptions(&stored(writer, reader)?)?;
             Ok(SubscriptionCounts { new, known: received - new, skipped: list.skipped })
@@ -118,20 +106,19 @@ impl Service {
     }
 
     /// A reader's feeds, or else the site's, as an OPML file.
-    pub fn export_opml(&self, caller: &Caller, reader: Option<&Id>) -> Result<String> {
+    pub fn export_opml(&self, subscriber: &Subscriber) -> Result<String> {
         let named = |feed: FollowedFeed| Subscription { title: Some(feed.name), ..feed.subscription };
-        Ok(opml::write(&Vec::from_iter(self.feeds(caller, reader)?.into_iter().map(named))))
+        Ok(opml::write(&Vec::from_iter(self.followed(subscriber)?.into_iter().map(named))))
     }
 
     fn change_subscription(
         &self,
-        caller: &Caller,
-        reader: Option<&Id>,
+        subscriber: &Subscriber,
         address: &str,
         change: impl FnOnce(&mut Vec<Subscription>, usize),
     ) -> Result<()> {
-        authorise(caller, reader)?;
-        self.write(|writer| {
+        let reader = subscriber.reader();
+        self.node.write(|writer| {
             let mut list = stored(writer, reader)?;
             let place = place_of(&list, address)?;
             change(&mut list, place);
@@ -140,7 +127,7 @@ impl Service {
     }
 
     fn admit_subscriptions(&self, list: &[Subscription]) -> Result<()> {
-        at_most(self.settings.feeds.max_subscriptions, "subscriptions", list.len(), None)
+        at_most(self.settings.max_subscriptions, "subscriptions", list.len(), None)
     }
 }
 

@@ -8,27 +8,16 @@ use newsvane_store::{View, Writer};
 
 use super::state::{Abandoned, State};
 use crate::error::at_most;
-use crate::{Caller, Error, Result, Role, kinds};
+use crate::{Error, Result, choice_kinds};
 
 /// The key of the site's own list.
 const SITE: &str = "site";
 const NAME_BYTES: usize = 1000;
 
-/// Anybody can get a visitor's token from a public page, and must not be able to make the server fetch.
-pub(super) fn authorise(caller: &Caller, reader: Option<&Id>) -> Result<()> {
-    match (&caller.role, reader) {
-        (Role::Reader { visitor: true, .. }, _) => {
-            Err(Error::Forbidden("a visitor must sign in to follow feeds"))
-        }
-        (_, Some(reader)) => caller.require_reader(reader),
-        (_, None) => caller.require_admin(),
-    }
-}
-
 pub(super) fn stored(view: &View, reader: Option<&Id>) -> Result<Vec<Subscription>> {
     let list = match reader {
-        Some(reader) => view.reader_choice(reader, kinds::FEEDS)?,
-        None => view.choice(kinds::SITE_FEEDS, SITE)?,
+        Some(reader) => view.reader_choice(reader, choice_kinds::FEEDS)?,
+        None => view.choice(choice_kinds::SITE_FEEDS, SITE)?,
     };
     Ok(list.unwrap_or_default())
 }
@@ -72,9 +61,9 @@ pub(super) fn save(writer: &mut Writer, reader: Option<&Id>, list: &[Subscriptio
     }
     match reader {
         Some(reader) => {
-            writer.set_reader_choice(reader, kinds::FEEDS, (!list.is_empty()).then_some(&list))?
+            writer.set_reader_choice(reader, choice_kinds::FEEDS, (!list.is_empty()).then_some(&list))?
         }
-        None => writer.set_choice(kinds::SITE_FEEDS, SITE, &list)?,
+        None => writer.set_choice(choice_kinds::SITE_FEEDS, SITE, &list)?,
     }
     Ok(())
 }

@@ -3,55 +3,61 @@
 //! Traffic is counted as events are taken in. Anything slower is a [`Digest`], worked out in the background.
 
 mod digest;
+mod hourly;
 mod signals;
-mod tally;
 mod traffic;
+
+use std::sync::Arc;
 
 pub use self::digest::Digest;
 use self::digest::Digests;
+pub(crate) use self::hourly::HourlyCounts;
+pub use self::hourly::{Clicks, Counts};
 pub use self::signals::{SignalStrength, Signals};
-pub(crate) use self::tally::Tally;
-pub use self::tally::{Clicks, Counts};
 pub use self::traffic::{Period, Traffic};
-use crate::{Caller, Report, Result, Service};
+use crate::{Admin, Experiments, Lists, Node, Report, Result};
 
-#[derive(Default)]
-pub(crate) struct Insights {
+/// The console's figures.
+pub struct Insight {
+    node: Arc<Node>,
+    experiments: Arc<Experiments>,
+    lists: Arc<Lists>,
     reports: Digests<String, Report>,
     signals: Digests<(), Signals>,
 }
 
-impl Service {
-    /// A recent [`experiment_report`](Self::experiment_report), or none until the first is ready. Admin only.
-    pub fn recent_report(&self, caller: &Caller, experiment: &str) -> Result<Option<Digest<Report>>> {
-        caller.require_admin()?;
-        crate::experiments::find(&self.store.read()?, experiment)?;
-        Ok(self.insights.reports.ask(experiment.into()))
+impl Insight {
+    pub(crate) fn new(node: Arc<Node>, experiments: Arc<Experiments>, lists: Arc<Lists>) -> Self {
+        Self { node, experiments, lists, reports: Digests::default(), signals: Digests::default() }
     }
 
-    /// What has lately moved `blend`'s scores most, or nothing until that is first worked out. Admin only.
-    pub fn recent_signals(&self, caller: &Caller) -> Result<Option<Digest<Signals>>> {
-        caller.require_admin()?;
-        let Some(mut digest) = self.insights.signals.ask(()) else { return Ok(None) };
+    /// A recent [`Experiments::report`], or none until the first is ready.
+    pub fn recent_report(&self, _: &Admin, experiment: &str) -> Result<Option<Digest<Report>>> {
+        crate::experiments::find(&self.node.read()?, experiment)?;
+        Ok(self.reports.ask(experiment.into()))
+    }
+
+    /// What has lately moved `blend`'s scores most, or nothing until that is first worked out.
+    pub fn recent_signals(&self, _: &Admin) -> Result<Option<Digest<Signals>>> {
+        let Some(mut digest) = self.signals.ask(()) else { return Ok(None) };
         // A reader may have been erased since.
-        let view = self.store.read()?;
+        let view = self.node.read()?;
         for reader in std::mem::take(&mut digest.value.examples) {
             digest.value.examples.extend(view.knows_reader(&reader)?.then_some(reader));
         }
         Ok(Some(digest))
     }
 
-    /// How far `blend`'s rankers have come. Admin only.
-    pub fn rankers(&self, caller: &Caller) -> Result<newsvane_engine::RankerView> {
-        caller.require_admin()?;
-        Ok(self.main.memory.engine.read().rankers())
+    /// How far `blend`'s rankers have come.
+    pub fn rankers(&self, _: &Admin) -> Result<newsvane_engine::RankerView> {
+        Ok(self.node.rankers())
     }
 
     pub(crate) fn work_out_signals(&self) -> Result<()> {
-        self.insights.signals.work_out(|()| self.sample_signals())
+        self.signals.work_out(|()| self.sample_signals())
     }
 
     pub(crate) fn work_out_reports(&self) -> Result<()> {
-        self.insights.reports.work_out(|name| self.experiment_report(name))
+        self.reports.work_out(|name| self.experiments.report(&Admin::operator(), name))
     }
 }

@@ -4,7 +4,8 @@ use newsvane_engine::{Contribution, Signal};
 use newsvane_records::Id;
 use newsvane_store::View;
 
-use crate::{Caller, ListRequest, Method, Result, Service};
+use super::Insight;
+use crate::{Admin, ListRequest, Method, Result};
 
 const READERS: usize = 50;
 const EXAMPLES: usize = 6;
@@ -34,9 +35,9 @@ pub struct SignalStrength {
     pub mean: f64,
 }
 
-impl Service {
+impl Insight {
     pub(super) fn sample_signals(&self) -> Result<Signals> {
-        let readers = recent_readers(&self.store.read()?)?;
+        let readers = recent_readers(&self.node.read()?)?;
         let (mut sums, mut items) = (BTreeMap::<Signal, f64>::new(), 0);
         for reader in readers.iter().cloned().map(Some).chain(readers.is_empty().then_some(None)) {
             let request = ListRequest {
@@ -45,7 +46,7 @@ impl Service {
                 explain: Some(true),
                 ..Default::default()
             };
-            let list = self.list(&Caller::OPERATOR, request)?;
+            let list = self.lists.list(Admin::operator().caller(), request)?;
             items += list.items.len();
             for &Contribution { signal, value } in list.items.iter().flat_map(|item| &item.contributions) {
                 *sums.entry(signal).or_default() += f64::from(value.abs());

@@ -1,9 +1,9 @@
 use newsvane_records::{Id, Timestamp};
 use serde::Deserialize;
 
-use super::tally::hour_of;
-use super::{Counts, Tally};
-use crate::{Caller, Result, Service};
+use super::hourly::hour_of;
+use super::{Counts, HourlyCounts, Insight};
+use crate::{Admin, Result};
 
 /// How far back to look.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -42,19 +42,18 @@ impl Period {
     }
 }
 
-impl Service {
-    /// The events of the latest period that has any. Admin only.
-    pub fn traffic(&self, caller: &Caller, period: Period) -> Result<Traffic> {
-        caller.require_admin()?;
-        let now = self.now();
-        let mut traffic = self.main.memory.tally.lock().traffic(period, now);
-        let arrived = self.store.read()?.articles(&Vec::from_iter(&traffic.unknown))?;
+impl Insight {
+    /// The events of the latest period that has any.
+    pub fn traffic(&self, _: &Admin, period: Period) -> Result<Traffic> {
+        let now = self.node.now();
+        let mut traffic = self.node.with_hourly_counts(|hourly| hourly.traffic(period, now));
+        let arrived = self.node.read()?.articles(&Vec::from_iter(&traffic.unknown))?;
         traffic.unknown.retain(|id| arrived.iter().all(|dated| dated.article.id != *id));
         Ok(traffic)
     }
 }
 
-impl Tally {
+impl HourlyCounts {
     fn traffic(&self, period: Period, now: Timestamp) -> Traffic {
         let (count, hours) = period.steps();
         let present = hour_of(now).div_euclid(hours);
@@ -83,17 +82,17 @@ mod tests {
 
     #[test]
     fn a_period_ends_now_unless_that_would_leave_it_empty() {
-        let mut tally = Tally::default();
+        let mut hourly = HourlyCounts::default();
         let read = |number| Event::new(None, "a".parse().unwrap(), Kind::Read, hour(number));
-        tally.count(&Vec::from_iter((0..1000).map(read)), |_| false);
+        hourly.count(&Vec::from_iter((0..1000).map(read)), |_| false);
         let day_to = |now| {
-            let Traffic { total, steps, is_past, .. } = tally.traffic(Period::Day, hour(now));
+            let Traffic { total, steps, is_past, .. } = hourly.traffic(Period::Day, hour(now));
             (total.reads, steps[0].0, is_past)
         };
         assert_eq!(day_to(999), (24, hour(976), false));
         assert_eq!(day_to(1022), (1, hour(999), false));
         assert_eq!(day_to(1023), (24, hour(976), true));
-        assert_eq!(tally.traffic(Period::Month, hour(999)).total.reads, 29 * 24 + 16);
-        assert_eq!(tally.hours.len(), 31 * 24);
+        assert_eq!(hourly.traffic(Period::Month, hour(999)).total.reads, 29 * 24 + 16);
+        assert_eq!(hourly.hours.len(), 31 * 24);
     }
 }

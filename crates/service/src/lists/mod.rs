@@ -6,6 +6,7 @@ mod request;
 mod topics;
 
 use std::slice;
+use std::sync::Arc;
 
 use newsvane_engine::Request;
 use newsvane_records::{Id, Timestamp};
@@ -16,9 +17,9 @@ pub(crate) use self::request::method_schema;
 pub use self::request::{ListRequest, RankRequest};
 pub use self::topics::{Topic, Topics};
 use crate::error::at_most;
-use crate::freshness::Answering;
-use crate::replica::Replica;
-use crate::{Caller, Error, Result, Service};
+use crate::experiments::Assignment;
+use crate::node::Answering;
+use crate::{Caller, Error, Experiments, Limits, Node, Result};
 
 /// A request for a list that has passed every check.
 #[derive(Debug)]
@@ -37,7 +38,18 @@ enum Subject {
     Like(Id),
 }
 
-impl Service {
+/// Recommendations.
+pub struct Lists {
+    node: Arc<Node>,
+    experiments: Arc<Experiments>,
+    limits: Limits,
+}
+
+impl Lists {
+    pub(crate) fn new(node: Arc<Node>, experiments: Arc<Experiments>, limits: Limits) -> Self {
+        Self { node, experiments, limits }
+    }
+
     /// Asks for a page of recommendations.
     pub fn recommend(&self, caller: &Caller, request: ListRequest) -> Result<Question> {
         self.question(caller, request, Subject::Everything)
@@ -51,7 +63,7 @@ impl Service {
     /// Asks for given articles to be put in order.
     pub fn rank(&self, caller: &Caller, request: RankRequest) -> Result<Question> {
         let RankRequest { reader, articles, context, method, at, explain } = request;
-        at_most(self.limits().ids, "ids", articles.len(), Some("articles"))?;
+        at_most(self.limits.ids, "ids", articles.len(), Some("articles"))?;
         let request =
             ListRequest { reader, context, method, at, explain, count: Some(0), ..Default::default() };
         self.question(caller, request, Subject::Given(articles))
@@ -65,40 +77,37 @@ impl Service {
 
     /// Answers, after loading any reader or article that is not in memory.
     pub fn answer(&self, mut question: Question) -> Result<List> {
-        let replica = self.prepare(&mut question);
-        let engine = self.best_engine(replica, &mut question.request, question.subject.articles())?;
+        self.date(&mut question);
+        let Question { request, subject, variant, .. } = &mut question;
+        let engine = self.node.best_engine(variant.as_deref(), request, subject.articles())?;
         question.put_to(&engine)
     }
 
     /// Answers only if that needs no I/O and no long wait.
     pub fn answer_at_once(&self, question: &mut Question) -> Option<Result<List>> {
-        let replica = self.prepare(question);
-        let engine = self.best_engine_at_once(replica, &mut question.request, question.subject.articles())?;
+        self.date(question);
+        let Question { request, subject, variant, .. } = question;
+        let engine = self.node.best_engine_at_once(variant.as_deref(), request, subject.articles())?;
         Some(question.put_to(&engine))
     }
 
     fn question(&self, caller: &Caller, request: ListRequest, subject: Subject) -> Result<Question> {
         let (at, names_method) = (request.at, request.method.is_some());
-        let request = request.checked(caller, self.limits())?;
+        let request = request.checked(caller, &self.limits)?;
         let mut question = Question { request, subject, at, enrolment: None, variant: None };
-        // An arm whose variant has left the settings file takes no part, rather than be measured wrongly.
         if !names_method
             && let Some(reader) = &question.request.reader
-            && let Some(experiment) = &self.directory.read().experiment
-            && let Some(arm) = experiment.arm_of(reader)
-            && arm.variant.as_ref().is_none_or(|name| self.variants.contains_key(name))
+            && let Some(Assignment { experiment, arm }) = self.experiments.assign(reader)
         {
             question.request.method = arm.method;
-            question.variant.clone_from(&arm.variant);
-            question.enrolment = Some(Enrolment { name: experiment.name.clone(), arm: arm.name.clone() });
+            question.variant = arm.variant;
+            question.enrolment = Some(Enrolment { name: experiment, arm: arm.name });
         }
         Ok(question)
     }
 
-    /// Dates the question, and gives the replica that is to answer it.
-    fn prepare(&self, question: &mut Question) -> &Replica {
-        question.request.now = question.at.unwrap_or_else(|| self.now());
-        question.variant.as_ref().and_then(|name| self.variants.get(name)).unwrap_or(&self.main)
+    fn date(&self, question: &mut Question) {
+        question.request.now = question.at.unwrap_or_else(|| self.node.now());
     }
 }
 

@@ -2,8 +2,9 @@ use newsvane_engine::{Item, TopicView};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::Lists;
 use super::item::{self, ListItem};
-use crate::{Caller, Error, ListRequest, Result, Role, Service};
+use crate::{Caller, Error, ListRequest, Result, Role};
 
 const ITEMS: usize = 5;
 
@@ -31,16 +32,16 @@ pub struct Topic {
     pub items: Vec<Item>,
 }
 
-impl Service {
+impl Lists {
     /// The topics in the news, each with a few articles that the caller's reader, if any, has not read.
     pub fn topics(&self, caller: &Caller) -> Result<Topics> {
-        if caller.role == Role::Site {
+        if *caller.role() == Role::Site {
             return Err(Error::Forbidden("this needs an admin key or a reader token"));
         }
         let mut request =
-            ListRequest { count: Some(ITEMS), ..ListRequest::default() }.checked(caller, self.limits())?;
-        request.now = self.now();
-        let views = self.best_engine(&self.main, &mut request, &[])?.engine.topics(&request);
+            ListRequest { count: Some(ITEMS), ..ListRequest::default() }.checked(caller, &self.limits)?;
+        request.now = self.node.now();
+        let views = self.node.best_engine(None, &mut request, &[])?.engine.topics(&request);
         let topic =
             |TopicView { number, words, share, trend, items }| Topic { number, words, share, trend, items };
         Ok(Topics { topics: views.into_iter().map(topic).collect() })

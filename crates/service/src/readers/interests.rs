@@ -3,7 +3,8 @@ use newsvane_records::{Id, Preferences};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{Method, Result, Service};
+use super::Readers;
+use crate::{ActingFor, Method, Result};
 
 /// What has been learnt of a reader, and what they have chosen.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -22,13 +23,13 @@ pub struct Profile {
     pub preferences: Preferences,
 }
 
-impl Service {
+impl Readers {
     /// A reader's interests and their drift, if anything is known of them.
-    pub fn profile(&self, reader: &Id) -> Result<Option<Profile>> {
+    pub fn profile(&self, reader: &ActingFor) -> Result<Option<Profile>> {
         let mut request = self.request_about(reader);
-        let view = self.current_engine(&self.main, &mut request, &[])?.interests(&request);
+        let view = self.node.current_engine(None, &mut request, &[])?.interests(&request);
         Ok(view.map(|ReaderView { reads, interests, topic_mix, windows }| Profile {
-            reader: reader.clone(),
+            reader: reader.id().clone(),
             reads,
             interests,
             topic_mix,
@@ -38,12 +39,12 @@ impl Service {
     }
 
     /// Whether there is nothing yet to make a reader's lists personal.
-    pub fn is_newcomer(&self, reader: &Id) -> Result<bool> {
+    pub fn is_newcomer(&self, reader: &ActingFor) -> Result<bool> {
         let mut request = self.request_about(reader);
-        Ok(self.current_engine(&self.main, &mut request, &[])?.is_newcomer(&request))
+        Ok(self.node.current_engine(None, &mut request, &[])?.is_newcomer(&request))
     }
 
-    fn request_about(&self, reader: &Id) -> Request {
-        Request { reader: Some(reader.clone()), ..Request::new(Method::default(), self.now()) }
+    fn request_about(&self, reader: &ActingFor) -> Request {
+        Request { reader: Some(reader.id().clone()), ..Request::new(Method::default(), self.node.now()) }
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod preferences;
 mod shelves;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use newsvane_records::{Event, Id};
 use serde::{Deserialize, Serialize};
@@ -12,9 +13,8 @@ use utoipa::ToSchema;
 
 pub use self::interests::Profile;
 pub use self::preferences::PreferenceChanges;
-pub use self::shelves::Shelf;
 use crate::feeds::subscriptions;
-use crate::{Caller, Error, Result, Role, Service};
+use crate::{Access, ActingFor, Articles, Caller, Error, Feeds, Node, Result, Role};
 
 /// Everything that is stored about a reader.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -44,10 +44,28 @@ pub struct Merged {
     pub events: usize,
 }
 
-impl Service {
+/// What is held about each reader.
+pub struct Readers {
+    node: Arc<Node>,
+    access: Arc<Access>,
+    articles: Arc<Articles>,
+    feeds: Arc<Feeds>,
+}
+
+impl Readers {
+    pub(crate) fn new(
+        node: Arc<Node>,
+        access: Arc<Access>,
+        articles: Arc<Articles>,
+        feeds: Arc<Feeds>,
+    ) -> Self {
+        Self { node, access, articles, feeds }
+    }
+
     /// Everything that is stored about a reader.
-    pub fn export_reader(&self, reader: &Id) -> Result<ReaderExport> {
-        let view = self.store.read()?;
+    pub fn export(&self, reader: &ActingFor) -> Result<ReaderExport> {
+        let reader = reader.id();
+        let view = self.node.read()?;
         if !view.knows_reader(reader)? {
             return Err(Error::NotFound("reader"));
         }
@@ -56,26 +74,26 @@ impl Service {
     }
 
     /// Erases a reader, known or not. When this succeeds, the id is in none of the store's files.
-    pub fn erase_reader(&self, reader: &Id) -> Result<()> {
-        self.erase_feeds_of(reader)?;
-        self.store.erase_reader(reader)?;
-        self.catch_up()
+    pub fn erase(&self, reader: &ActingFor) -> Result<()> {
+        self.feeds.erase_reader(reader.id())?;
+        self.node.store().erase_reader(reader.id())?;
+        self.node.catch_up()
     }
 
     /// Moves a visitor's events and choices to an account. Doing it again moves whatever has come since.
-    pub fn merge_visitor(&self, caller: &Caller, account: &Id, visitor: Visitor) -> Result<Merged> {
-        caller.require_reader(account)?;
+    pub fn merge_visitor(&self, caller: &Caller, account: &ActingFor, visitor: Visitor) -> Result<Merged> {
+        let account = account.id();
         let visitor = match (visitor.visitor, visitor.token) {
-            (Some(id), None) => caller.require_admin().map(|()| id)?,
-            (None, Some(token)) => match self.authenticate(&token).map(|holder| holder.role) {
-                Ok(Role::Reader { id, visitor: true }) => id,
+            (Some(id), None) => caller.admin().map(|_| id)?,
+            (None, Some(token)) => match self.access.authenticate(&token).as_ref().map(Caller::role) {
+                Ok(Role::Reader { id, visitor: true }) => id.clone(),
                 _ => {
                     return Err(Error::invalid("token", "this is not a visitor's token that is still valid"));
                 }
             },
             _ => return Err(Error::invalid("visitor", "give either the visitor's id or their token")),
         };
-        self.write(|writer| {
+        self.node.write(|writer| {
             preferences::merge(writer, &visitor, account)?;
             shelves::merge(writer, &visitor, account)?;
             let followed = subscriptions::take_all(writer, &visitor)?;

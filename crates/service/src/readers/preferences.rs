@@ -3,8 +3,9 @@ use newsvane_store::{View, Writer};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
+use super::Readers;
 use crate::error::at_most;
-use crate::{Error, Result, Service, kinds};
+use crate::{ActingFor, Error, Result, choice_kinds};
 
 /// The most entries in each part of a reader's preferences.
 const ENTRIES: usize = 200;
@@ -32,17 +33,17 @@ pub struct PreferenceChanges {
     pub unmute_sources: Vec<String>,
 }
 
-impl Service {
+impl Readers {
     /// What a reader has chosen, which for an unknown reader is nothing.
-    pub fn preferences(&self, reader: &Id) -> Result<Preferences> {
-        stored(&self.store.read()?, reader)
+    pub fn preferences(&self, reader: &ActingFor) -> Result<Preferences> {
+        stored(&self.node.read()?, reader.id())
     }
 
     /// Changes a reader's preferences, and gives them as they then are.
-    pub fn change_preferences(&self, reader: &Id, changes: PreferenceChanges) -> Result<Preferences> {
+    pub fn change_preferences(&self, reader: &ActingFor, changes: PreferenceChanges) -> Result<Preferences> {
         changes.check()?;
-        let now = self.now();
-        self.write(|writer| {
+        let (reader, now) = (reader.id(), self.node.now());
+        self.node.write(|writer| {
             let mut preferences = stored(writer, reader)?;
             changes.apply(&mut preferences, now);
             check(&preferences)?;
@@ -88,14 +89,14 @@ impl PreferenceChanges {
 }
 
 pub(crate) fn stored(view: &View, reader: &Id) -> Result<Preferences> {
-    Ok(view.reader_choice(reader, kinds::PREFERENCES)?.unwrap_or_default())
+    Ok(view.reader_choice(reader, choice_kinds::PREFERENCES)?.unwrap_or_default())
 }
 
 fn save(writer: &mut Writer, reader: &Id, preferences: &Preferences) -> Result<()> {
     let chosen = Some(preferences).filter(|&preferences| *preferences != Preferences::default());
     // Choosing nothing must not store the id of a reader who is unknown.
     if chosen.is_some() || writer.knows_reader(reader)? {
-        writer.set_reader_choice(reader, kinds::PREFERENCES, chosen)?;
+        writer.set_reader_choice(reader, choice_kinds::PREFERENCES, chosen)?;
     }
     Ok(())
 }

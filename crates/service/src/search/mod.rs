@@ -6,6 +6,7 @@
 mod index;
 mod postings;
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -16,7 +17,7 @@ use parking_lot::Mutex;
 
 use self::index::Index;
 use crate::error::at_most;
-use crate::{Caller, Error, Result, Service, Shelf};
+use crate::{Articles, Caller, Error, Node, Result, Shelf};
 
 /// The articles that are analysed at a time.
 const BATCH: usize = 500;
@@ -26,43 +27,50 @@ const MOST_RESULTS: usize = 1000;
 /// How long a search waits for an index that is being built.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-#[derive(Default)]
-pub(crate) struct Search {
+/// Search over every stored article.
+pub struct Search {
+    node: Arc<Node>,
+    articles: Arc<Articles>,
     is_wanted: AtomicBool,
     built: Mutex<Option<(Index, Position)>>,
 }
 
-impl Service {
+impl Search {
+    pub(crate) fn new(node: Arc<Node>, articles: Arc<Articles>) -> Self {
+        Self { node, articles, is_wanted: AtomicBool::default(), built: Mutex::default() }
+    }
+
     /// The articles that have every word of `query` and that the caller may see, from the place `from` on.
     ///
     /// While the index is being built for a large store, this fails with [`Error::NotReady`].
-    pub fn search(&self, caller: &Caller, query: &str, from: usize) -> Result<Shelf> {
+    pub fn find(&self, caller: &Caller, query: &str, from: usize) -> Result<Shelf> {
         at_most(QUERY_BYTES, "bytes", query.len(), Some("query"))?;
-        self.prepare_search();
-        let feeds = self.main.sight.fetch(&self.store.read()?, caller.reader(None)?.as_ref())?;
+        self.prepare();
+        let reader = caller.reader(None)?;
+        let feeds = self.node.visible_feeds(&self.node.read()?, reader.as_ref())?;
         let addresses = feeds.site.iter().chain(&feeds.own).flat_map(|names| names.keys());
         let terms = search_terms(query);
         let ids = {
-            let mut built = self.search.built.try_lock_for(PATIENCE).ok_or(Error::NotReady)?;
+            let mut built = self.built.try_lock_for(PATIENCE).ok_or(Error::NotReady)?;
             self.update_index(&mut built)?.find(&terms, addresses, MOST_RESULTS)
         };
-        self.shelf(caller, &ids, from)
+        self.articles.shelf(reader.as_ref(), &ids, from)
     }
 
     /// Says that a search may come, so that a server builds its index in the background.
-    pub fn prepare_search(&self) {
-        self.search.is_wanted.store(true, Relaxed);
+    pub fn prepare(&self) {
+        self.is_wanted.store(true, Relaxed);
     }
 
-    pub(crate) fn tend_search(&self) -> Result<()> {
-        if self.search.is_wanted.load(Relaxed) {
-            self.update_index(&mut self.search.built.lock())?;
+    pub(crate) fn tend(&self) -> Result<()> {
+        if self.is_wanted.load(Relaxed) {
+            self.update_index(&mut self.built.lock())?;
         }
         Ok(())
     }
 
     fn update_index<'a>(&self, built: &'a mut Option<(Index, Position)>) -> Result<&'a Index> {
-        let (view, mut is_outdated) = (self.store.read()?, false);
+        let (view, mut is_outdated) = (self.node.read()?, false);
         if let Some((index, position)) = built {
             let followed = view.follow(position, |update| {
                 match update {

@@ -5,22 +5,23 @@ use newsvane_store::Writer;
 use serde::de::DeserializeOwned;
 
 use crate::access::{FeedGrant, StoredKey};
+use crate::articles::curation;
 use crate::feeds::subscriptions;
-use crate::{Error, Experiment, Result, curation, experiments, kinds};
+use crate::{Error, Experiment, Result, choice_kinds, experiments};
 
 /// Checks a choice of a kind that the service will read back. Others pass as they are.
 pub fn check(state: &State) -> Result<()> {
     key_as_id(state)?;
     match state.kind.as_str() {
-        kinds::PREFERENCES => parsed::<Preferences>(state).map(drop),
-        kinds::SAVED => parsed::<Vec<Id>>(state).map(drop),
-        kinds::ATOM => parsed::<FeedGrant>(state).map(drop),
-        kinds::CURATION => curation::check(&parsed(state)?),
-        kinds::FEEDS | kinds::SITE_FEEDS => parsed::<Vec<Subscription>>(state).map(drop),
-        kinds::KEY => parsed::<StoredKey>(state).map(drop),
-        kinds::SECRET | kinds::LATEST_SIGN_OUT => parsed::<String>(state).map(drop),
-        kinds::DELETION | kinds::SIGN_OUT => parsed::<Timestamp>(state).map(drop),
-        kinds::EXPERIMENT => match parsed(state)? {
+        choice_kinds::PREFERENCES => parsed::<Preferences>(state).map(drop),
+        choice_kinds::SAVED => parsed::<Vec<Id>>(state).map(drop),
+        choice_kinds::ATOM => parsed::<FeedGrant>(state).map(drop),
+        choice_kinds::CURATION => curation::check(&parsed(state)?),
+        choice_kinds::FEEDS | choice_kinds::SITE_FEEDS => parsed::<Vec<Subscription>>(state).map(drop),
+        choice_kinds::KEY => parsed::<StoredKey>(state).map(drop),
+        choice_kinds::SECRET | choice_kinds::LATEST_SIGN_OUT => parsed::<String>(state).map(drop),
+        choice_kinds::DELETION | choice_kinds::SIGN_OUT => parsed::<Timestamp>(state).map(drop),
+        choice_kinds::EXPERIMENT => match parsed(state)? {
             Experiment { name, arms, .. } if name == state.key => experiments::check(&name, &arms),
             _ => Err(Error::invalid("key", "it must be the experiment's name")),
         },
@@ -32,12 +33,12 @@ pub fn check(state: &State) -> Result<()> {
 pub fn import(writer: &mut Writer, state: &State) -> Result<()> {
     let State { kind, key, value } = state;
     match kind.as_str() {
-        kinds::FEEDS => {
+        choice_kinds::FEEDS => {
             return subscriptions::add(writer, Some(&key_as_id(state)?), parsed(state)?).map(drop);
         }
-        kinds::SITE_FEEDS => return subscriptions::add(writer, None, parsed(state)?).map(drop),
-        kinds::DELETION => drop(writer.delete_articles(&[&key_as_id(state)?])?),
-        kinds::EXPERIMENT if parsed::<Experiment>(state)?.stopped.is_none() => {
+        choice_kinds::SITE_FEEDS => return subscriptions::add(writer, None, parsed(state)?).map(drop),
+        choice_kinds::DELETION => drop(writer.delete_articles(&[&key_as_id(state)?])?),
+        choice_kinds::EXPERIMENT if parsed::<Experiment>(state)?.stopped.is_none() => {
             if let Some(other) = Experiment::running(writer)?.filter(|running| running.name != *key) {
                 return Err(Error::Conflict(format!(
                     "the experiments {key:?} and {:?} cannot both run",
@@ -47,7 +48,7 @@ pub fn import(writer: &mut Writer, state: &State) -> Result<()> {
         }
         _ => {}
     }
-    if kind.starts_with(kinds::OF_READER) {
+    if kind.starts_with(choice_kinds::OF_READER) {
         Ok(writer.set_reader_choice(&key_as_id(state)?, kind, Some(value))?)
     } else {
         Ok(writer.set_choice(kind, key, value)?)

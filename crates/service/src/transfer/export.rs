@@ -4,8 +4,8 @@ use newsvane_ingest::{LogWriter, State};
 use newsvane_records::Timestamp;
 use newsvane_store::Choice;
 
-use super::Keys;
-use crate::{Result, Service};
+use super::{Keys, Transfer};
+use crate::{Admin, Result};
 
 /// What an export wrote.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,10 +18,10 @@ pub struct Exported {
     pub choices: u64,
 }
 
-impl Service {
+impl Transfer {
     /// Writes one moment of the store to `folder` as a log, calling `progress` after each record.
-    pub fn export(&self, folder: &Path, keys: Keys, progress: impl Fn()) -> Result<Exported> {
-        let view = self.store.read()?;
+    pub fn export(&self, _: &Admin, folder: &Path, keys: Keys, progress: impl Fn()) -> Result<Exported> {
+        let view = self.node.read()?;
         let mut log = LogWriter::create(folder)?;
         let mut counts = Exported::default();
         let count = |counter: &mut u64| {

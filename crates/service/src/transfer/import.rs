@@ -5,9 +5,9 @@ use newsvane_ingest::{Place, Record, Source, Summary};
 use newsvane_records::{Id, Timestamp};
 use newsvane_store::{Bulk, Writer};
 
-use super::{Keys, choices};
+use super::{Keys, Transfer, choices};
 use crate::articles::{check_size, was_deleted};
-use crate::{Error, Fault, Limits, Result, Service, events};
+use crate::{Admin, Error, Fault, Limits, Result, events};
 
 /// The events read before they are written. An article counts as [`ARTICLE_WEIGHT`] of them.
 const BATCH: usize = 50_000;
@@ -34,17 +34,17 @@ pub struct Imported {
     pub latest_event: Option<Timestamp>,
 }
 
-impl Service {
+impl Transfer {
     /// Stores all of a source's records or, if it fails or is interrupted, none.
     ///
     /// `progress` is called now and then. Other writes wait until the import ends.
-    pub fn import(&self, source: &Source, keys: Keys, progress: impl Fn()) -> Result<Imported> {
-        self.write(|writer| {
+    pub fn import(&self, _: &Admin, source: &Source, keys: Keys, progress: impl Fn()) -> Result<Imported> {
+        self.node.write(|writer| {
             let mut import = Import::new(writer, keys)?;
             let (read, new_events) = writer.in_bulk(|bulk| {
                 thread::scope(|scope| {
                     let (sender, batches) = mpsc::sync_channel(1);
-                    let reading = scope.spawn(move || read_in_batches(source, self.limits(), &sender));
+                    let reading = scope.spawn(move || read_in_batches(source, &self.limits, &sender));
                     for batch in batches {
                         import.write(bulk, batch)?;
                         progress();

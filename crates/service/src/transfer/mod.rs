@@ -4,9 +4,23 @@ mod choices;
 mod export;
 mod import;
 
+use std::sync::Arc;
+
 pub use self::export::Exported;
 pub use self::import::Imported;
-use crate::kinds;
+use crate::{Limits, Node, choice_kinds};
+
+/// Import and export.
+pub struct Transfer {
+    node: Arc<Node>,
+    limits: Limits,
+}
+
+impl Transfer {
+    pub(crate) fn new(node: Arc<Node>, limits: Limits) -> Self {
+        Self { node, limits }
+    }
+}
 
 /// Whether keys travel with a log.
 ///
@@ -22,7 +36,7 @@ pub enum Keys {
 
 impl Keys {
     fn admits(self, kind: &str) -> bool {
-        !kind.starts_with(kinds::OF_POLLING)
-            && (self == Self::Included || !kind.starts_with(kinds::OF_ACCESS))
+        !kind.starts_with(choice_kinds::OF_POLLING)
+            && (self == Self::Included || !kind.starts_with(choice_kinds::OF_ACCESS))
     }
 }

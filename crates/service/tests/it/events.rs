@@ -9,14 +9,14 @@ use crate::{Site, id};
 fn only_an_admin_can_date_an_article_far_back() {
     let site = Site::new();
     site.put(json!([{"id": "a", "title": "Ferry"}])).unwrap();
-    let (ann, now) = (site.reader("ann"), site.now());
+    let (ann, now) = (site.reader("ann"), site.node.now());
     let read_at = |caller: &Caller, time: Timestamp| {
         let event = NewEvent { time: Some(time), ..NewEvent::new(None, id("a"), Kind::Read) };
-        let is_taken = site.add_events(caller, vec![event]).is_ok();
-        (is_taken, site.articles_for(&ann, &[&id("a")]).unwrap()[0].date())
+        let is_taken = site.events.add(caller, vec![event]).is_ok();
+        (is_taken, site.articles.shown_to(&ann, &[&id("a")]).unwrap()[0].date())
     };
     let (lately, long_ago) = (now.plus_seconds(-3600.0), Timestamp::from_seconds(1));
     assert_eq!(read_at(&ann, long_ago), (false, now));
     assert_eq!(read_at(&ann, lately), (true, lately));
-    assert_eq!(read_at(&site.admin, long_ago), (true, long_ago));
+    assert_eq!(read_at(site.admin.caller(), long_ago), (true, long_ago));
 }

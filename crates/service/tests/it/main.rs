@@ -7,14 +7,14 @@ mod readers;
 mod replay;
 
 use newsvane_records::{Article, Id};
-use newsvane_service::{Caller, Clock, KeyRequest, Scope, Service, Settings, TokenRequest};
+use newsvane_service::{Admin, Caller, Clock, KeyRequest, Scope, Service, Settings, SignedIn, TokenRequest};
 use newsvane_store::{Location, Store};
 use tempfile::TempDir;
 
 /// A loaded service in a temporary folder.
 struct Site {
     service: Service,
-    admin: Caller,
+    admin: Admin,
     settings: Settings,
     folder: TempDir,
 }
@@ -37,20 +37,29 @@ impl Site {
         let store = Store::open(&Location::Folder(folder.path().into())).expect("the store opens");
         let service = Service::new(store, settings.clone(), Clock::Log).expect("the service starts");
         service.load(&|_, _| ()).expect("the store loads");
-        let key = service.create_key(KeyRequest { scope: Scope::Admin, name: String::new() });
-        let admin = service.authenticate(&key.expect("a key is made").secret).expect("the key works");
+        let key = service
+            .access
+            .create_key(&Admin::operator(), KeyRequest { scope: Scope::Admin, name: String::new() });
+        let caller = service.access.authenticate(&key.expect("a key is made").secret).expect("the key works");
+        let admin = caller.admin().expect("it is an admin key");
         Self { service, admin, settings, folder }
     }
 
     fn reader(&self, name: &str) -> Caller {
-        let token = self.issue_token(&self.admin, TokenRequest { reader: Some(id(name)), seconds: None });
-        self.authenticate(&token.expect("a token is issued").token).expect("the token works")
+        let token = self
+            .access
+            .issue_token(self.admin.caller(), TokenRequest { reader: Some(id(name)), seconds: None });
+        self.access.authenticate(&token.expect("a token is issued").token).expect("the token works")
+    }
+
+    fn signed_in(&self, name: &str) -> SignedIn {
+        self.reader(name).signed_in().expect("a named reader has signed in")
     }
 
     /// Stores articles that are given as JSON.
     fn put(&self, articles: serde_json::Value) -> newsvane_service::Result<()> {
         let articles: Vec<Article> = serde_json::from_value(articles).expect("these are articles");
-        self.put_articles(articles).map(drop)
+        self.articles.put(&self.admin, articles).map(drop)
     }
 }
 

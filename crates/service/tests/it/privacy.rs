@@ -18,13 +18,14 @@ fn no_word_of_anothers_feed_names_a_topic_or_an_interest() {
     site.put(private.chain(public).collect()).unwrap();
     let bo = site.reader("bo");
     let reads = (0..12).flat_map(|number| ["zeppelin", "ferry"].map(|kind| id(&format!("{kind}{number}"))));
-    site.add_events(&bo, reads.map(|article| NewEvent::new(None, article, Kind::Read)).collect()).unwrap();
+    site.events.add(&bo, reads.map(|article| NewEvent::new(None, article, Kind::Read)).collect()).unwrap();
 
     let topics = serde_json::to_string(
-        &site.topics(&bo).unwrap().topics.iter().map(|topic| &topic.words).collect::<Vec<_>>(),
+        &site.lists.topics(&bo).unwrap().topics.iter().map(|topic| &topic.words).collect::<Vec<_>>(),
     )
     .unwrap();
-    let profile = serde_json::to_string(&site.profile(&id("bo")).unwrap()).unwrap();
+    let profile =
+        serde_json::to_string(&site.readers.profile(&bo.acting_for(id("bo")).unwrap()).unwrap()).unwrap();
     assert!(topics.contains("\"ferry\"") && profile.contains("ferry"), "{topics} {profile}");
     assert!(!topics.contains("zeppelin"), "{topics}");
     assert!(!profile.contains("zeppelin"), "{profile}");

@@ -8,12 +8,13 @@ use crate::{Site, id};
 fn a_merge_keeps_what_both_readers_saved() {
     let site = Site::new();
     site.put(json!([{"id": "a"}, {"id": "b"}, {"id": "c"}])).unwrap();
-    let (old, new) = (site.reader("old"), site.reader("new"));
+    let (old, new) = (site.signed_in("old"), site.signed_in("new"));
     for (reader, article) in [(&old, "a"), (&old, "b"), (&new, "b"), (&new, "c")] {
-        site.set_saved(reader, &id(article), true).unwrap();
+        site.readers.set_saved(reader, &id(article), true).unwrap();
     }
-    site.merge_visitor(&site.admin, &id("new"), Visitor { visitor: Some(id("old")), token: None }).unwrap();
-    assert_eq!(site.saved_ids(&new).unwrap(), ["c", "b", "a"].map(id));
+    let visitor = Visitor { visitor: Some(id("old")), token: None };
+    site.readers.merge_visitor(site.admin.caller(), new.acting_for(), visitor).unwrap();
+    assert_eq!(site.readers.saved_ids(&new).unwrap(), ["c", "b", "a"].map(id));
 }
 
 #[test]
@@ -25,11 +26,11 @@ fn history_pages_past_repeats_and_articles_that_are_gone() {
         time: Some(Timestamp::from_seconds(second)),
         ..NewEvent::new(Some(id("ann")), Id::from(article), Kind::Read)
     });
-    site.add_events(&site.admin, reads.collect()).unwrap();
+    site.events.add(site.admin.caller(), reads.collect()).unwrap();
 
-    let (ann, mut from, mut seen) = (site.reader("ann"), Some(0), Vec::new());
+    let (ann, mut from, mut seen) = (site.signed_in("ann"), Some(0), Vec::new());
     while let Some(place) = from {
-        let shelf = site.history(&ann, Kind::Read, place).unwrap();
+        let shelf = site.readers.history(&ann, Kind::Read, place).unwrap();
         seen.extend(shelf.articles.into_iter().map(|dated| dated.article.id));
         from = shelf.next;
     }

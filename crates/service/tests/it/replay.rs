@@ -22,13 +22,13 @@ fn long_lived() -> Site {
         ..NewEvent::new(Some(id(reader)), Id::from(day as u64), Kind::Read)
     };
     let reads = (1..200).map(|day| read("daily", day)).chain([read("ann", 0)]);
-    site.add_events(&site.admin, reads.collect()).expect("the reads are stored");
+    site.events.add(site.admin.caller(), reads.collect()).expect("the reads are stored");
     site
 }
 
 fn first_for_ann(site: &Site) -> Id {
     let request = ListRequest { reader: Some(id("ann")), method: Some(Method::Mtt), ..Default::default() };
-    let list = site.list(&site.admin, request).expect("a list");
+    let list = site.lists.list(site.admin.caller(), request).expect("a list");
     list.items[0].id.clone()
 }
 
@@ -36,7 +36,8 @@ fn first_for_ann(site: &Site) -> Id {
 fn old_records_are_left_in_the_store_until_their_reader_returns() {
     let site = long_lived();
     site.load(&|_, total| assert!(total < 70, "{total}")).unwrap();
-    assert_eq!((site.status().events, site.status().readers), (200, 1));
+    let status = site.node.status(&site.admin.monitor());
+    assert_eq!((status.events, status.readers), (200, 1));
     assert_eq!(first_for_ann(&site), id("199"));
 }
 
@@ -44,11 +45,11 @@ fn old_records_are_left_in_the_store_until_their_reader_returns() {
 fn choices_from_before_the_window_hold() {
     let site = long_lived();
     let mute = PreferenceChanges { mute_sources: vec!["199".into()], ..Default::default() };
-    site.change_preferences(&id("ann"), mute).unwrap();
+    site.readers.change_preferences(&site.admin.acting_for(id("ann")), mute).unwrap();
     let site = site.restarted();
     assert_eq!([first_for_ann(&site), first_for_ann(&site)], ["198", "198"].map(id));
 
     let pin = Some(Pin { position: 1, until: Timestamp::MAX });
-    site.curate(&id("3"), Curation { pin, ..Curation::default() }).unwrap();
+    site.articles.curate(&site.admin, &id("3"), Curation { pin, ..Curation::default() }).unwrap();
     assert_eq!(first_for_ann(&site.restarted()), id("3"));
 }

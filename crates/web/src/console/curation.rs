@@ -56,13 +56,14 @@ struct Row {
 
 pub async fn show(visit: Visit, Query(wanted): Query<Wanted>) -> Reply {
     let work = move |visit: &Visit| {
-        let (t, now, mut all) = (Words::of(visit), visit.service.now(), visit.service.curated()?);
+        let (t, now, mut all) =
+            (Words::of(visit), visit.service.node.now(), visit.service.articles.curated(visit.admin()?)?);
         all.sort_by_key(|Curated { curation, .. }| {
             let place = curation.pin.filter(|pin| now < pin.until).map_or(u16::MAX, |pin| pin.position);
             (place, curation.boost.is_none_or(|boost| boost.until <= now), !curation.hidden)
         });
         let (shown, pager) = wanted.of(all, t);
-        let titles = visit.service.titles(visit.admin()?, &shown)?;
+        let titles = visit.service.articles.titles(visit.admin()?, &shown)?;
         let rows = shown.into_iter().zip(titles).map(|(Curated { id, curation }, title)| Row {
             id,
             curation,
@@ -76,7 +77,7 @@ pub async fn show(visit: Visit, Query(wanted): Query<Wanted>) -> Reply {
 pub async fn change(Posted(visit, change): Posted<Change>) -> Reply<Response> {
     let Change { article, action, position, factor, hours, back } = change;
     let article: Id = article.trim().parse().map_err(Failure::input)?;
-    let until = visit.service.now().plus_seconds(3600.0 * f64::from(hours.map_or(24, u16::from)));
+    let until = visit.service.node.now().plus_seconds(3600.0 * f64::from(hours.map_or(24, u16::from)));
     let amend = move |curation: &mut Curation| match action {
         Action::Pin => curation.pin = Some(Pin { position: position.unwrap_or(1), until }),
         Action::Unpin => curation.pin = None,
@@ -85,7 +86,9 @@ pub async fn change(Posted(visit, change): Posted<Change>) -> Reply<Response> {
         Action::Hide => curation.hidden = true,
         Action::Unhide => curation.hidden = false,
     };
-    visit.run(move |visit| Ok(visit.service.amend_curation(&article, amend)?)).await?;
+    visit
+        .run(move |visit| Ok(visit.service.articles.amend_curation(visit.admin()?, &article, amend)?))
+        .await?;
     Ok(see(back.as_ref().map_or(PATH, |back| &back.0)))
 }
 

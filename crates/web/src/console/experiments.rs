@@ -44,11 +44,11 @@ struct View<'a> {
 
 pub async fn show(visit: Visit, Query(Named { name }): Query<Named>) -> Reply {
     let work = move |visit: &Visit| {
-        let mut all = visit.service.experiments()?;
+        let mut all = visit.service.experiments.all(visit.admin()?)?;
         all.sort_by_key(|experiment| std::cmp::Reverse(experiment.stopped.unwrap_or(Timestamp::MAX)));
         let shown = all.iter().find(|experiment| name.is_empty() || experiment.name == name);
         let digest = match shown {
-            Some(shown) => visit.service.recent_report(visit.admin()?, &shown.name)?,
+            Some(shown) => visit.service.insight.recent_report(visit.admin()?, &shown.name)?,
             None if name.is_empty() => None,
             None => return Err(Failure::Missing),
         };
@@ -60,12 +60,14 @@ pub async fn show(visit: Visit, Query(Named { name }): Query<Named>) -> Reply {
 pub async fn start(Posted(visit, design): Posted<Design>) -> Reply<Response> {
     let arm = |name: &str, method| Arm { name: name.into(), weight: 1, method, variant: None };
     let arms = vec![arm("A", design.control), arm("B", design.challenger)];
-    visit.run(move |visit| Ok(visit.service.start_experiment(design.name.trim(), arms)?)).await?;
+    visit
+        .run(move |visit| Ok(visit.service.experiments.start(visit.admin()?, design.name.trim(), arms)?))
+        .await?;
     Ok(see(PATH))
 }
 
 pub async fn stop(Posted(visit, Named { name }): Posted<Named>) -> Reply<Response> {
-    visit.run(move |visit| Ok(visit.service.stop_experiment(&name)?)).await?;
+    visit.run(move |visit| Ok(visit.service.experiments.stop(visit.admin()?, &name)?)).await?;
     Ok(see(PATH))
 }
 

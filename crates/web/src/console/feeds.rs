@@ -26,7 +26,7 @@ struct View {
 
 pub async fn show(visit: Visit, Query(wanted): Query<Wanted>) -> Reply {
     let work = move |visit: &Visit| {
-        let (t, all) = (Words::of(visit), visit.service.feed_health(visit.admin()?)?);
+        let (t, all) = (Words::of(visit), visit.service.feeds.health(visit.admin()?)?);
         let failing = all.iter().filter(|feed| feed.status.failures > 0).count();
         let unpolled = all.iter().filter(|feed| feed.status.last_poll.is_none()).count();
         let (total, (feeds, pager)) = (all.len(), wanted.of(all, t));

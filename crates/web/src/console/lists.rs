@@ -48,11 +48,14 @@ pub async fn show(visit: Visit, Query(wanted): Query<Wanted>) -> Reply {
         let (service, admin) = (&visit.service, visit.admin()?);
         let reader = Some(wanted.reader.trim()).filter(|id| !id.is_empty());
         let reader: Option<Id> = reader.map(str::parse).transpose().map_err(Failure::input)?;
-        let profile = reader.as_ref().map_or(Ok(None), |reader| service.profile(reader))?;
+        let profile = match &reader {
+            Some(reader) => service.readers.profile(&admin.acting_for(reader.clone()))?,
+            None => None,
+        };
         let (method, cursor) = (wanted.method, wanted.cursor.clone());
         let request = ListRequest { reader, method, cursor, explain: Some(true), ..Default::default() };
-        let list = service.list(admin, request)?;
-        let examples = service.recent_signals(admin)?.map(|digest| digest.value.examples);
+        let list = service.lists.list(admin.caller(), request)?;
+        let examples = service.insight.recent_signals(admin)?.map(|digest| digest.value.examples);
         super::page(visit, PATH, &View { t: Words::of(visit), visit, wanted, list, profile, examples })
     };
     visit.run(work).await

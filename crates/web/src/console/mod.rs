@@ -64,6 +64,7 @@ fn page(visit: &Visit, path: &str, content: &impl Template) -> Reply {
     ];
     let name = sections.iter().find(|(section, _)| *section == path).map_or("", |(_, name)| name);
     let content = content.render().map_err(Failure::internal)?;
-    let frame = Frame { t, sections, path, status: visit.service.status(), content };
+    let frame =
+        Frame { t, sections, path, status: visit.service.node.status(&visit.admin()?.monitor()), content };
     Ok(Page::new(format!("{name} · {}", visit.t.console()), &frame)?.with("console.css").with("console.js"))
 }

@@ -23,7 +23,7 @@ struct View {
 pub async fn show(visit: Visit) -> Reply {
     let work = |visit: &Visit| {
         let (service, admin) = (&visit.service, visit.admin()?);
-        let (rankers, digest) = (service.rankers(admin)?, service.recent_signals(admin)?);
+        let (rankers, digest) = (service.insight.rankers(admin)?, service.insight.recent_signals(admin)?);
         super::page(visit, PATH, &View { t: Words::of(visit), rankers, digest })
     };
     visit.run(work).await

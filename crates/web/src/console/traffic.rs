@@ -33,11 +33,16 @@ struct View {
 
 pub async fn show(visit: Visit, Query(Wanted { period }): Query<Wanted>) -> Reply {
     let work = move |visit: &Visit| {
-        let traffic = visit.service.traffic(visit.admin()?, period)?;
+        let traffic = visit.service.insight.traffic(visit.admin()?, period)?;
         super::page(
             visit,
             PATH,
-            &View { t: Words::of(visit), period, traffic, status: visit.service.status() },
+            &View {
+                t: Words::of(visit),
+                period,
+                traffic,
+                status: visit.service.node.status(&visit.admin()?.monitor()),
+            },
         )
     };
     visit.run(work).await

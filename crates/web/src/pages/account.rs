@@ -16,15 +16,17 @@ pub async fn export(visit: Visit) -> Reply<impl IntoResponse> {
 }
 
 pub async fn erase(request: HeaderMap, form: Posted<Leaving>) -> Reply<impl IntoResponse> {
-    form.0.clone().run(|visit| Ok(visit.service.erase_reader(&visit.reader)?)).await?;
+    form.0.clone().run(|visit| Ok(visit.service.readers.erase(visit.reader.acting_for())?)).await?;
     leave(request, form).await
 }
 
 fn json(visit: &Visit) -> Reply<String> {
-    let export = match visit.service.export_reader(&visit.reader) {
-        Err(Error::NotFound(_)) => {
-            ReaderExport { reader: visit.reader.clone(), events: Vec::new(), choices: Default::default() }
-        }
+    let export = match visit.service.readers.export(visit.reader.acting_for()) {
+        Err(Error::NotFound(_)) => ReaderExport {
+            reader: visit.reader.id().clone(),
+            events: Vec::new(),
+            choices: Default::default(),
+        },
         export => export?,
     };
     serde_json::to_string_pretty(&export).map_err(Failure::internal)

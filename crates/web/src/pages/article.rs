@@ -39,9 +39,9 @@ pub async fn show(visit: Visit, Query(Wanted { id }): Query<Wanted>, Query(origi
 
 fn page(visit: &Visit, id: Id, origin: &Origin) -> Reply {
     let Visit { service, caller, .. } = visit;
-    let dated = service.articles_for(caller, &[&id])?.pop().ok_or(Failure::Missing)?;
+    let dated = service.articles.shown_to(caller, &[&id])?.pop().ok_or(Failure::Missing)?;
     let request = ListRequest { count: Some(RELATED_STORIES), ..Default::default() };
-    let related = service.answer(service.related(caller, id, request)?)?;
+    let related = service.lists.answer(service.lists.related(caller, id, request)?)?;
     let (desk, article) = (Desk::new(visit)?, &dated.article);
     let view = View {
         t: visit.t,

@@ -54,7 +54,7 @@ pub async fn show(
 }
 
 pub async fn reset(Posted(visit, Switch { on }): Posted<Switch>) -> Reply<Response> {
-    visit.run(move |visit| Ok(visit.service.reset_feed_secret(&visit.caller, on)?)).await?;
+    visit.run(move |visit| Ok(visit.service.access.reset_feed_secret(&visit.reader, on)?)).await?;
     Ok(see("/settings"))
 }
 
@@ -62,16 +62,16 @@ pub async fn reset(Posted(visit, Switch { on }): Posted<Switch>) -> Reply<Respon
 pub fn path(visit: &Visit) -> Reply<Option<String>> {
     let path =
         |secret: String| with_query("/for-you.atom", &[("secret", &secret), ("language", visit.t.0.tag())]);
-    Ok(visit.service.feed_secret(&visit.caller)?.map(path))
+    Ok(visit.service.access.feed_secret(&visit.reader)?.map(path))
 }
 
 fn feed(service: &Service, site: &str, wanted: &Wanted) -> Reply<String> {
-    let caller = service.open_feed(&wanted.secret)?;
+    let caller = service.access.open_feed(&wanted.secret)?;
     let request = ListRequest { count: Some(ENTRIES), ..Default::default() };
-    let list = service.list(&caller, request)?;
+    let list = service.lists.list(&caller, request)?;
     let t = Words(Language::named(&wanted.language).unwrap_or_default());
     let origin = Origin::of(&list, "atom");
-    let mut xml = Feed { t, site, now: service.now(), origin, items: &list.items }
+    let mut xml = Feed { t, site, now: service.node.now(), origin, items: &list.items }
         .render()
         .map_err(Failure::internal)?;
     // XML has no way to write these, and one of them would lose the whole feed.

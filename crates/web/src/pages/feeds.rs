@@ -73,12 +73,12 @@ pub async fn change(Posted(visit, change): Posted<Change>) -> Reply<Response> {
 }
 
 fn apply(visit: &Visit, Change { action, address, title, folder, back }: &Change) -> Reply<Response> {
-    let (service, caller, reader) = (&visit.service, &visit.caller, Some(&visit.reader));
+    let (feeds, subscriber) = (&visit.service.feeds, &visit.reader.subscriber());
     let done = match action {
-        Action::Add => service.subscribe(caller, reader, address.trim(), folder.as_deref()).map(drop),
-        Action::File => service.file_feed(caller, reader, address, title.as_deref(), folder.as_deref()),
-        Action::Refresh => service.refresh_feeds(caller, reader, Some(address)).map(drop),
-        Action::Remove => service.unsubscribe(caller, reader, address),
+        Action::Add => feeds.subscribe(subscriber, address.trim(), folder.as_deref()).map(drop),
+        Action::File => feeds.file(subscriber, address, title.as_deref(), folder.as_deref()),
+        Action::Refresh => feeds.refresh(subscriber, Some(address)).map(drop),
+        Action::Remove => feeds.unsubscribe(subscriber, address),
     };
     done.map_or_else(|error| refusal(visit, error, address, back), |()| Ok(see(&back.0)))
 }
@@ -95,7 +95,7 @@ pub fn refusal(visit: &Visit, error: Error, address: &str, back: &Back) -> Reply
 }
 
 fn page(visit: &Visit, outcome: Outcome, address: &str, back: &str) -> Reply {
-    let (t, feeds) = (visit.t, visit.service.feeds(&visit.caller, Some(&visit.reader))?);
+    let (t, feeds) = (visit.t, visit.service.feeds.followed(&visit.reader.subscriber())?);
     let folders = feeds.chunk_by(|a, b| a.subscription.folder == b.subscription.folder).collect();
     let view =
         View { t, visit, now: Timestamp::now(), outcome, add: AddForms { t, visit, address, back }, folders };

@@ -43,10 +43,11 @@ pub async fn show(visit: Visit, Query(Place { cursor }): Query<Place>) -> Reply<
 }
 
 fn page(visit: &Visit, cursor: Option<String>) -> Reply<Response> {
-    visit.service.prepare_search();
+    visit.service.search.prepare();
     let (t, is_first, count) = (visit.t, cursor.is_none(), TOP_STORIES + OTHER_STORIES);
     let list = visit.recommend(ListRequest { count: Some(count), cursor, ..Default::default() })?;
-    let is_newcomer = is_first && !list.degraded && visit.service.is_newcomer(&visit.reader)?;
+    let is_newcomer =
+        is_first && !list.degraded && visit.service.readers.is_newcomer(visit.reader.acting_for())?;
     if is_newcomer && list.items.is_empty() {
         return Ok(see("/welcome"));
     }
@@ -64,7 +65,7 @@ fn page(visit: &Visit, cursor: Option<String>) -> Reply<Response> {
     let mut top = desk.list_with_reasons(&list, "front");
     let view = View {
         t,
-        date: t.date(&visit.service.now()),
+        date: t.date(&visit.service.node.now()),
         others: top.split_off(TOP_STORIES.min(top.len())),
         top,
         trending: desk.list(&trending, "front-trending"),

@@ -33,7 +33,7 @@ pub async fn saved(visit: Visit, Query(place): Query<Place>) -> Reply {
 }
 
 fn history_page(visit: &Visit, Place { kind, from }: Place) -> Reply {
-    let (t, shelf) = (visit.t, visit.service.history(&visit.caller, kind, from)?);
+    let (t, shelf) = (visit.t, visit.service.readers.history(&visit.reader, kind, from)?);
     let mut stories = Desk::new(visit)?.shelf(&shelf);
     stories.iter_mut().for_each(|story| story.done = Some(kind));
     let tabs = [
@@ -55,7 +55,7 @@ fn history_page(visit: &Visit, Place { kind, from }: Place) -> Reply {
 }
 
 fn saved_page(visit: &Visit, from: usize) -> Reply {
-    let (t, shelf) = (visit.t, visit.service.saved(&visit.caller, from)?);
+    let (t, shelf) = (visit.t, visit.service.readers.saved(&visit.reader, from)?);
     let listing = Listing {
         t,
         heading: t.saved(),

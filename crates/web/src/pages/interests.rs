@@ -32,9 +32,9 @@ pub async fn show(visit: Visit) -> Reply {
 
 fn page(visit: &Visit) -> Reply {
     let (t, service) = (visit.t, &visit.service);
-    let profile = service.profile(&visit.reader)?;
+    let profile = service.readers.profile(visit.reader.acting_for())?;
     let mut view =
-        View { t, visit, now: service.now(), interests: Vec::new(), chart: None, choices: Vec::new() };
+        View { t, visit, now: service.node.now(), interests: Vec::new(), chart: None, choices: Vec::new() };
     if let Some(profile) = &profile {
         let chosen = &profile.preferences;
         for interest in profile.interests.iter().filter(|interest| !is_muted(interest, &chosen.muted)) {
@@ -52,7 +52,7 @@ fn page(visit: &Visit) -> Reply {
         for source in &chosen.muted_sources {
             list(t.muted_source(), slice::from_ref(source), ("unmute-source", t.unmute()));
         }
-        view.chart = Chart::new(t, profile, &service.topics(&visit.caller)?.topics);
+        view.chart = Chart::new(t, profile, &service.lists.topics(&visit.caller)?.topics);
     }
     Ok(Page::new(t.interests(), &view)?.for_reader())
 }

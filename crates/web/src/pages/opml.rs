@@ -13,7 +13,7 @@ use crate::failure::{Failure, Reply};
 use crate::visit::Visit;
 
 pub async fn export(visit: Visit) -> Reply<impl IntoResponse> {
-    let file = visit.run(|visit| Ok(visit.service.export_opml(&visit.caller, Some(&visit.reader))?)).await?;
+    let file = visit.run(|visit| Ok(visit.service.feeds.export_opml(&visit.reader.subscriber())?)).await?;
     let disposition = "attachment; filename=\"newsvane.opml\"";
     Ok(([(CONTENT_TYPE, "text/x-opml; charset=utf-8"), (CONTENT_DISPOSITION, disposition)], file))
 }
@@ -23,13 +23,13 @@ pub async fn import(visit: Visit, request: HeaderMap, body: Body) -> Reply<Respo
     let [csrf, back, file] = ["csrf", "back", "file"].map(|name| fields.remove(name).unwrap_or_default());
     visit.require_proof(&csrf)?;
     let back = Back::from(String::from_utf8_lossy(&back).into_owned());
-    let import =
-        move |visit: &Visit| match visit.service.import_opml(&visit.caller, Some(&visit.reader), &file) {
-            Ok(counts) => {
-                Ok(see(&format!("{}?imported={}&skipped={}", back.0, counts.new, counts.skipped.len())))
-            }
-            Err(error) => refusal(visit, error, "", &back),
-        };
+    let import = move |visit: &Visit| match visit.service.feeds.import_opml(&visit.reader.subscriber(), &file)
+    {
+        Ok(counts) => {
+            Ok(see(&format!("{}?imported={}&skipped={}", back.0, counts.new, counts.skipped.len())))
+        }
+        Err(error) => refusal(visit, error, "", &back),
+    };
     visit.run(import).await
 }
 

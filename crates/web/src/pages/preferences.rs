@@ -63,6 +63,8 @@ pub async fn change(Posted(visit, change): Posted<Change>) -> Reply<Response> {
         Action::MuteSource => changes.mute_sources = subject,
         Action::UnmuteSource => changes.unmute_sources = subject,
     }
-    visit.run(|visit| Ok(visit.service.change_preferences(&visit.reader, changes)?)).await?;
+    visit
+        .run(|visit| Ok(visit.service.readers.change_preferences(visit.reader.acting_for(), changes)?))
+        .await?;
     Ok(see(&back.0))
 }

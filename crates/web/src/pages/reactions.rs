@@ -43,11 +43,11 @@ pub async fn shown(Posted(visit, shown): Posted<Shown>) -> Reply<StatusCode> {
 fn apply(visit: &Visit, Reaction { article, action, list, placement, .. }: Reaction) -> Reply<()> {
     let (name, is_undone) = action.strip_prefix("un").map_or((&*action, false), |name| (name, true));
     if name == "save" {
-        return Ok(visit.service.set_saved(&visit.caller, &article, !is_undone)?);
+        return Ok(visit.service.readers.set_saved(&visit.reader, &article, !is_undone)?);
     }
     let kind = name.parse().map_err(Failure::input)?;
     if is_undone {
-        Ok(visit.service.retract_events(&visit.reader, &article, kind)?)
+        Ok(visit.service.events.retract(visit.reader.acting_for(), &article, kind)?)
     } else {
         record(visit, kind, Shown { article: vec![article], list, placement })
     }
@@ -59,6 +59,6 @@ fn record(visit: &Visit, kind: Kind, Shown { article, list, placement }: Shown) 
     let placement = given(placement).map(Into::into);
     let event =
         |id| NewEvent { list: list.clone(), placement: placement.clone(), ..NewEvent::new(None, id, kind) };
-    visit.service.add_events(&visit.caller, article.into_iter().map(event).collect())?;
+    visit.service.events.add(&visit.caller, article.into_iter().map(event).collect())?;
     Ok(())
 }

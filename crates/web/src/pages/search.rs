@@ -32,7 +32,7 @@ pub async fn show(visit: Visit, Query(wanted): Query<Wanted>) -> Reply {
 fn page(visit: &Visit, query: &str, from: usize) -> Reply {
     let t = visit.t;
     let (shelf, if_empty) =
-        match (!query.is_empty()).then(|| visit.service.search(&visit.caller, query, from)) {
+        match (!query.is_empty()).then(|| visit.service.search.find(&visit.caller, query, from)) {
             None => (Shelf::default(), ""),
             Some(Err(Error::NotReady)) => (Shelf::default(), t.search_not_ready()),
             Some(found) => (found?, t.nothing_found()),

@@ -41,7 +41,7 @@ pub async fn invite(
 ) -> Reply {
     let wanted = TokenRequest { reader: Some(reader), seconds: Some(days.saturating_mul(86_400)) };
     let invite = move |visit: &Visit| {
-        let issued = visit.service.issue_token(visit.admin()?, wanted)?;
+        let issued = visit.service.access.issue_token(visit.admin()?.caller(), wanted)?;
         page(visit, &site(&request), Some((issued.reader, with_query("/sign-in", &[("key", &issued.token)]))))
     };
     visit.run(invite).await

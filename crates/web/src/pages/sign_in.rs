@@ -58,7 +58,7 @@ pub struct Leaving {}
 
 pub async fn leave(request: HeaderMap, Posted(visit, _): Posted<Leaving>) -> Reply<impl IntoResponse> {
     let cookie = Cookie::SESSION.get(&request).ok_or(Failure::SignedOut)?.to_owned();
-    visit.run(move |visit| Ok(visit.service.close_session(&cookie)?)).await?;
+    visit.run(move |visit| Ok(visit.service.access.close_session(&cookie)?)).await?;
     Ok(([Cookie::SESSION.set("", 0, &request)], see("/sign-in")))
 }
 
@@ -66,7 +66,7 @@ async fn enter(app: App, request: &HeaderMap, given: Credentials) -> Reply<Respo
     let reader = Some(given.reader.trim()).filter(|name| !name.is_empty());
     let reader = reader.map(str::parse).transpose().map_err(Failure::input)?;
     let (service, key) = (app.service.clone(), given.key.trim().to_owned());
-    match app.run(move || Ok(service.open_session(&key, reader)?)).await {
+    match app.run(move || Ok(service.access.open_session(&key, reader)?)).await {
         Ok(cookie) => {
             let seconds = cookie.expires.seconds_since(Timestamp::now()) as u64;
             Ok(([Cookie::SESSION.set(&cookie.value, seconds, request)], see(&given.back.0)).into_response())

@@ -36,8 +36,10 @@ pub async fn show(visit: Visit) -> Reply {
 }
 
 fn page(visit: &Visit) -> Reply {
-    let (topics, chosen) =
-        (visit.service.topics(&visit.caller)?.topics, visit.service.preferences(&visit.reader)?);
+    let (topics, chosen) = (
+        visit.service.lists.topics(&visit.caller)?.topics,
+        visit.service.readers.preferences(visit.reader.acting_for())?,
+    );
     let (t, desk) = (visit.t, Desk::new(visit)?);
     let origin = Origin { placement: "topics".into(), ..Origin::default() };
     let cards = topics.iter().map(|topic| Card {

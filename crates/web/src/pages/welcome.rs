@@ -37,8 +37,8 @@ fn page(visit: &Visit) -> Reply {
         count: Some(1),
         ..Default::default()
     })?;
-    let topics = service.topics(caller)?.topics.into_iter();
-    let feeds = service.feeds(caller, Some(reader))?;
+    let topics = service.lists.topics(caller)?.topics.into_iter();
+    let feeds = service.feeds.followed(&reader.subscriber())?;
     let view = View {
         t: visit.t,
         visit,

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use newsvane_records::{Id, Kind, Timestamp};
-use newsvane_service::{Caller, Clock, KeyRequest, ListRequest, NewEvent, Scope, Service, Upkeep};
+use newsvane_service::{Clock, KeyRequest, ListRequest, NewEvent, Scope, Service, Upkeep};
 use newsvane_store::{Location, Store};
 
 use self::newsroom::Newsroom;
 use super::recommend::table;
 use super::serve::Listen;
-use crate::data;
+use crate::data::{self, OPERATOR};
 use crate::settings::Settings;
 
 const READER: &str = "you";
@@ -31,8 +31,8 @@ pub fn run(args: Args, mut settings: Settings) -> anyhow::Result<()> {
     let _serving = store.serve()?;
     let service = Arc::new(Service::new(store, settings.service, Clock::Wall)?);
     let Newsroom { articles, events } = Newsroom::at(Timestamp::now())?;
-    let articles = service.put_articles(articles)?.new;
-    let reads = service.add_events(&Caller::OPERATOR, events)?.new;
+    let articles = service.articles.put(&OPERATOR, articles)?.new;
+    let reads = service.events.add(OPERATOR.caller(), events)?.new;
     data::load(&service)?;
 
     let mut out = io::stdout();
@@ -43,15 +43,15 @@ pub fn run(args: Args, mut settings: Settings) -> anyhow::Result<()> {
     let reader: Id = READER.parse()?;
     show_list(&service, &reader, "You have read nothing yet")?;
     for article in READS {
-        let article = service.article(&article.parse()?)?;
-        service.add_events(
-            &Caller::OPERATOR,
-            vec![NewEvent::new(Some(reader.clone()), article.id, Kind::Read)],
-        )?;
+        let article = service.articles.get(&OPERATOR, &article.parse()?)?;
+        service
+            .events
+            .add(OPERATOR.caller(), vec![NewEvent::new(Some(reader.clone()), article.id, Kind::Read)])?;
         show_list(&service, &reader, &format!("You read “{}”", article.title.unwrap_or_default()))?;
     }
 
-    let key = service.create_key(KeyRequest { scope: Scope::Admin, name: "demo".into() })?.secret;
+    let key =
+        service.access.create_key(&OPERATOR, KeyRequest { scope: Scope::Admin, name: "demo".into() })?.secret;
     let server = args.listen.start(&service, &settings.server)?;
     let address = server.address();
     let _upkeep = Upkeep::start(&service);
@@ -67,6 +67,6 @@ pub fn run(args: Args, mut settings: Settings) -> anyhow::Result<()> {
 
 fn show_list(service: &Service, reader: &Id, occasion: &str) -> anyhow::Result<()> {
     let request = ListRequest { reader: Some(reader.clone()), count: Some(5), ..ListRequest::default() };
-    let list = service.list(&Caller::OPERATOR, request)?;
+    let list = service.lists.list(OPERATOR.caller(), request)?;
     Ok(write!(io::stdout(), "\n{occasion}, and your list is:\n\n{}", table(&list))?)
 }

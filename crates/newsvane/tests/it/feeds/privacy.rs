@@ -1,7 +1,7 @@
 use newsvane_engine::Method;
 use newsvane_feeds::test_site::Site as Web;
 use newsvane_records::{Article, Id};
-use newsvane_service::{Caller, Clock, Error, FeedSettings, Service, Settings, TokenRequest};
+use newsvane_service::{Admin, Caller, Clock, Error, FeedSettings, Service, Settings, TokenRequest};
 use newsvane_store::{Location, Store};
 use serde_json::{Value, json};
 
@@ -137,27 +137,30 @@ fn the_service_lets_a_reader_act_only_for_themselves() {
     let (web, site) = (Web::start(), Site::new());
     let feeds = FeedSettings { allow_private_addresses: true, ..FeedSettings::default() };
     let store = Store::open(&Location::Folder(site.path("data"))).unwrap();
-    let mut service = Service::new(store, Settings { feeds, ..Settings::default() }, Clock::Wall).unwrap();
-    service.supply_admin_key(KEY).unwrap();
-    let admin = service.authenticate(KEY).unwrap();
+    let service = Service::new(store, Settings { feeds, ..Settings::default() }, Clock::Wall).unwrap();
+    let access = &service.access;
+    access.supply_admin_key(&Admin::operator(), KEY).unwrap();
+    let admin = access.authenticate(KEY).unwrap();
     let sign_in = |reader: Option<Id>| {
-        let token = service.issue_token(&admin, TokenRequest { reader, seconds: None }).unwrap();
-        (service.authenticate(&token.token).unwrap(), token.reader)
+        let token = access.issue_token(&admin, TokenRequest { reader, seconds: None }).unwrap();
+        access.authenticate(&token.token).unwrap()
     };
-    let [(ann, ann_id), (bo, _), (visitor, visitor_id)] = [Some(1.into()), Some(2.into()), None].map(sign_in);
+    let [ann, bo, visitor] = [Some(1.into()), Some(2.into()), None].map(sign_in);
+    assert!(matches!(bo.acting_for(1.into()), Err(Error::Forbidden(_))));
+    assert!(matches!(ann.admin(), Err(Error::Forbidden(_))));
+    assert!(matches!(visitor.signed_in(), Err(Error::Forbidden(_))));
+
     let feed = web.serve("/rss", rss("Post", &[("1", "Ferry")]));
-    for (caller, reader) in [(&bo, Some(&ann_id)), (&ann, None), (&visitor, Some(&visitor_id))] {
-        assert!(matches!(service.subscribe(caller, reader, feed.as_str(), None), Err(Error::Forbidden(_))));
-        assert!(matches!(service.feeds(caller, reader), Err(Error::Forbidden(_))));
-    }
-    service.subscribe(&ann, Some(&ann_id), feed.as_str(), None).unwrap();
-    assert!(service.refresh_feeds(&ann, Some(&ann_id), None).unwrap().is_empty());
+    let subscriber = ann.signed_in().unwrap().subscriber();
+    service.feeds.subscribe(&subscriber, feed.as_str(), None).unwrap();
+    assert!(service.feeds.refresh(&subscriber, None).unwrap().is_empty());
     assert_eq!(web.requests("/rss").len(), 1);
 
     let sent = Article { body_html: Some("<p onclick=x()>Hi".into()), ..Article::new(7.into()) };
-    service.put_articles(vec![sent]).unwrap();
-    let view =
-        |caller: &Caller| service.articles_for(caller, &[&link("1").parse().unwrap(), &7.into()]).unwrap();
+    service.articles.put(&admin.admin().unwrap(), vec![sent]).unwrap();
+    let view = |caller: &Caller| {
+        service.articles.shown_to(caller, &[&link("1").parse().unwrap(), &7.into()]).unwrap()
+    };
     assert_eq!((view(&ann).len(), view(&bo).len()), (2, 1));
     assert_eq!(view(&bo)[0].article.body_html.as_deref(), Some("<p>Hi</p>"));
 }

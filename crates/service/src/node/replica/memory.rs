@@ -7,8 +7,8 @@ use newsvane_store::{Update, View};
 use parking_lot::{Mutex, RwLock, RwLockWriteGuard};
 use serde::{Deserialize, Serialize};
 
-use crate::insight::Tally;
-use crate::{Clock, Result, kinds};
+use crate::insight::HourlyCounts;
+use crate::{Clock, Result, choice_kinds};
 
 /// Waiting questions get their turn after about this long, which is looked at every few events.
 const TURN: Duration = Duration::from_micros(200);
@@ -20,7 +20,7 @@ pub struct Memory {
     pub clock: Clock,
     /// Apart from the engine, so that reading them never waits for a fit.
     facts: Mutex<Facts>,
-    pub tally: Mutex<Tally>,
+    pub hourly: Mutex<HourlyCounts>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -46,7 +46,7 @@ impl Facts {
 
 impl Memory {
     pub fn new(engine: Engine, facts: Facts, clock: Clock) -> Self {
-        Self { engine: RwLock::new(engine), clock, facts: Mutex::new(facts), tally: Mutex::default() }
+        Self { engine: RwLock::new(engine), clock, facts: Mutex::new(facts), hourly: Mutex::default() }
     }
 
     pub fn facts(&self) -> Facts {
@@ -67,7 +67,7 @@ impl Memory {
     pub fn replace(&self, other: Self) {
         let old = std::mem::replace(&mut *self.engine.write(), other.engine.into_inner());
         *self.facts.lock() = other.facts.into_inner();
-        *self.tally.lock() = other.tally.into_inner();
+        *self.hourly.lock() = other.hourly.into_inner();
         // Only now, as freeing a large engine takes a while.
         drop(old);
     }
@@ -85,7 +85,7 @@ impl Memory {
             }
             Update::ArticleDeleted(id) => self.change(|engine| engine.remove_article(&id)),
             Update::Events(events) => self.apply(view, events, in_step)?,
-            Update::Choice { kind, key } if kind == kinds::CURATION => self.curate(view, &key)?,
+            Update::Choice { kind, key } if kind == choice_kinds::CURATION => self.curate(view, &key)?,
             Update::Choice { .. } | Update::ReaderChoice(_) | Update::Published(_) => {}
             Update::EventsThrough(_) | Update::SiteFeeds => {}
             Update::ReaderHistory(reader) => self.change(|engine| engine.outdate_reader(reader)),
@@ -99,7 +99,7 @@ impl Memory {
         let orphans = self.restore_articles(view, events.iter().map(|event| &event.article))?;
         let orphan_events = events.iter().filter(|event| orphans.contains(&event.article)).count();
         self.keep_to_the_past(&mut events);
-        self.tally.lock().count(&events, |article| orphans.contains(article));
+        self.hourly.lock().count(&events, |article| orphans.contains(article));
         self.note(|facts| {
             facts.latest_event = facts.latest_event.max(events.last().map(|event| event.time));
             facts.events += events.len() as u64;
@@ -127,7 +127,7 @@ impl Memory {
 
     fn curate(&self, view: &View, key: &str) -> Result<()> {
         let Ok(id) = key.parse::<Id>() else { return Ok(()) };
-        let curation = view.choice(kinds::CURATION, key)?.unwrap_or_default();
+        let curation = view.choice(choice_kinds::CURATION, key)?.unwrap_or_default();
         self.change(|engine| engine.set_curation(&id, curation));
         self.restore_articles(view, [&id].into_iter()).map(drop)
     }

@@ -7,8 +7,8 @@ use newsvane_records::Id;
 use newsvane_store::{Error as StoreError, Position};
 use parking_lot::{Condvar, Mutex, MutexGuard, RwLockReadGuard};
 
-use crate::replica::Replica;
-use crate::{Clock, Error, Result, Service};
+use super::Node;
+use crate::{Clock, Error, Result};
 
 /// A list waits this long for the node to catch up, and is then made from what the node has.
 const LIST_PATIENCE: Duration = Duration::from_secs(3);
@@ -103,7 +103,7 @@ impl Freshness {
     }
 }
 
-impl Service {
+impl Node {
     /// Brings the engines up to every write so far.
     pub(crate) fn catch_up(&self) -> Result<()> {
         self.catch_up_within(None)
@@ -121,7 +121,7 @@ impl Service {
 
     /// Under the log clock, catching up includes fitting, and a list must wait for that to be repeatable.
     fn list_patience(&self) -> Option<Duration> {
-        (self.main.memory.clock == Clock::Wall).then_some(LIST_PATIENCE)
+        (self.clock() == Clock::Wall).then_some(LIST_PATIENCE)
     }
 
     /// Whether the database is away, or the node is far behind it.
@@ -139,42 +139,44 @@ impl Service {
     }
 
     /// An engine that has all that the request needs, the reader's latest events included.
-    pub(crate) fn current_engine<'a>(
+    pub(crate) fn current_engine(
         &self,
-        replica: &'a Replica,
+        variant: Option<&str>,
         request: &mut Request,
         articles: &[Id],
-    ) -> Result<RwLockReadGuard<'a, Engine>> {
+    ) -> Result<RwLockReadGuard<'_, Engine>> {
         if self.must_look(request) {
             self.catch_up_within(self.list_patience())?;
         }
-        replica.engine_for(&self.store, request, articles)
+        self.replica(variant).engine_for(&self.store, request, articles)
     }
 
     /// The same or, if the database does not answer, the engine as it is.
-    pub(crate) fn best_engine<'a>(
+    pub(crate) fn best_engine(
         &self,
-        replica: &'a Replica,
+        variant: Option<&str>,
         request: &mut Request,
         articles: &[Id],
-    ) -> Result<Answering<'a>> {
+    ) -> Result<Answering<'_>> {
         if !self.is_degraded() {
-            match self.current_engine(replica, request, articles) {
+            match self.current_engine(variant, request, articles) {
                 Err(Error::Store(StoreError::Unavailable(_) | StoreError::Busy)) => {}
                 engine => return Ok(Answering { engine: engine?, is_degraded: false }),
             }
         }
+        let replica = self.replica(variant);
         replica.recall_choices(request);
         Ok(Answering { engine: replica.memory.engine.read(), is_degraded: true })
     }
 
     /// The same, if that needs no I/O and no long wait.
-    pub(crate) fn best_engine_at_once<'a>(
+    pub(crate) fn best_engine_at_once(
         &self,
-        replica: &'a Replica,
+        variant: Option<&str>,
         request: &mut Request,
         articles: &[Id],
-    ) -> Option<Answering<'a>> {
+    ) -> Option<Answering<'_>> {
+        let replica = self.replica(variant);
         if self.is_degraded() {
             replica.recall_choices(request);
             Some(Answering { engine: replica.memory.engine.try_read()?, is_degraded: true })

@@ -6,7 +6,7 @@ use newsvane_records::{Curation, Id, Timestamp};
 use newsvane_store::{Choice, Position, Store, Update, View};
 
 use super::{Facts, Memory};
-use crate::{Clock, Error, Result, kinds};
+use crate::{Clock, Error, Result, choice_kinds};
 
 /// Models learn only from the end of a log, as what they learnt earlier would be outdated by then.
 const LEARNING_EVENTS: u64 = 50_000;
@@ -82,5 +82,5 @@ fn curate(engine: &mut Engine, view: &View) -> Result<Vec<Id>> {
         engine.set_curation(&article, choice.value);
         Ok(article)
     };
-    view.choices(kinds::CURATION)?.into_iter().map(set).collect()
+    view.choices(choice_kinds::CURATION)?.into_iter().map(set).collect()
 }

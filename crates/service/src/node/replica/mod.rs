@@ -12,6 +12,7 @@ mod memory;
 mod models;
 mod replay;
 mod snapshot;
+mod visibility;
 
 use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
@@ -27,7 +28,7 @@ use self::loading::Revisions;
 pub use self::memory::{Facts, Memory};
 use self::models::Modelling;
 pub use self::replay::Progress;
-use crate::feeds::SightCache;
+use self::visibility::VisibilityCache;
 use crate::{Clock, Result};
 
 /// The readers whose preferences, or lack of any, are kept in memory.
@@ -47,7 +48,7 @@ pub struct Replica {
     saved: Mutex<Option<Position>>,
     preferences: Cache<u64, Option<Box<Preferences>>>,
     choosers: Choosers,
-    pub sight: SightCache,
+    pub visibility: VisibilityCache,
     revisions: Revisions,
     pub readers_loaded: AtomicU64,
 }
@@ -63,7 +64,7 @@ impl Replica {
             saved: Mutex::default(),
             preferences: Cache::new(PREFERENCES_CACHED),
             choosers: Choosers::new(),
-            sight: SightCache::new(),
+            visibility: VisibilityCache::new(),
             revisions: Revisions::new(),
             readers_loaded: AtomicU64::new(0),
         }
@@ -102,7 +103,7 @@ impl Replica {
         self.follow(&memory, &store.read()?, &mut from)?;
         self.memory.replace(memory);
         self.preferences.clear();
-        self.sight.clear();
+        self.visibility.clear();
         self.revisions.note_everyone();
         *position = Some(from);
         Ok(())
@@ -131,7 +132,7 @@ impl Replica {
                 _ => drop(update.reader().map(|reader| self.preferences.remove(&reader))),
             }
             self.choosers.note(&update);
-            self.sight.take(&update);
+            self.visibility.take(&update);
             self.revisions.note(&update);
             memory.take(view, update, memory.clock == Clock::Log)
         })
@@ -145,7 +146,7 @@ impl Replica {
     ) -> Option<RwLockReadGuard<'_, Engine>> {
         let engine = self.memory.engine.try_read_for(SHORT_WAIT)?;
         self.recall_preferences(request)?;
-        request.filter.feeds = Some(self.sight.cached(self.chooser(request))?);
+        request.filter.feeds = Some(self.visibility.cached(self.chooser(request))?);
         let lacks_reader = request.reader.as_ref().is_some_and(|reader| engine.lacks_reader(reader));
         let lacks_article = request.context.iter().chain(articles).any(|id| engine.lacks_article(id));
         (!lacks_reader && !lacks_article).then_some(engine)
@@ -154,7 +155,7 @@ impl Replica {
     /// Fills in those of the reader's choices that are in memory. A feed that is not known to be theirs is not.
     pub fn recall_choices(&self, request: &mut Request) {
         self.recall_preferences(request);
-        let feeds = self.sight.cached(self.chooser(request)).or_else(|| self.sight.cached(None));
+        let feeds = self.visibility.cached(self.chooser(request)).or_else(|| self.visibility.cached(None));
         request.filter.feeds = Some(feeds.unwrap_or_default());
     }
 

@@ -7,7 +7,7 @@ use newsvane_engine::Engine;
 use newsvane_store::{Position, Store, Unsealing};
 
 use super::{Facts, Memory, Replica};
-use crate::insight::Tally;
+use crate::insight::HourlyCounts;
 use crate::{Error, Result};
 
 impl Replica {
@@ -24,7 +24,8 @@ impl Replica {
                 (maker == made_by).then(|| postcard::from_io(rest).map(|(state, _)| state)).transpose()
             };
             let Some((state, position)) = store.snapshot(&self.name, decode)? else { return Ok(None) };
-            let Some::<(Facts, Tally, Engine)>((facts, tally, engine)) = state.map_err(Error::internal)?
+            let Some::<(Facts, HourlyCounts, Engine)>((facts, hourly, engine)) =
+                state.map_err(Error::internal)?
             else {
                 tracing::info!(engine = self.name, "the snapshot is of another build, settings or clock");
                 return Ok(None);
@@ -32,7 +33,7 @@ impl Replica {
             tracing::info!(engine = self.name, "loaded a snapshot");
             *self.saved.lock() = Some(position);
             let memory = Memory::new(engine, facts, self.memory.clock);
-            *memory.tally.lock() = tally;
+            *memory.hourly.lock() = hourly;
             Ok(Some((memory, position)))
         };
         read().unwrap_or_else(|error: Error| {
@@ -49,8 +50,8 @@ impl Replica {
         let began = Instant::now();
         store.save_snapshot(&self.name, position, |out| {
             let _position = guard;
-            let tally = self.memory.tally.lock().clone();
-            let state = (maker.as_bytes(), self.memory.facts(), tally, &*self.memory.engine.read());
+            let hourly = self.memory.hourly.lock().clone();
+            let state = (maker.as_bytes(), self.memory.facts(), hourly, &*self.memory.engine.read());
             // The encoder says only that writing failed. Flushing again tells why.
             postcard::to_io(&state, &mut *out)
                 .map(drop)

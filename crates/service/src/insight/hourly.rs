@@ -37,7 +37,7 @@ pub struct Clicks {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Tally {
+pub struct HourlyCounts {
     pub(super) hours: BTreeMap<i64, Counts>,
     /// The unknown articles that were named last, the latest first.
     pub(super) unknown: VecDeque<Id>,
@@ -47,7 +47,7 @@ pub(super) fn hour_of(time: Timestamp) -> i64 {
     time.millis().div_euclid(3_600_000)
 }
 
-impl Tally {
+impl HourlyCounts {
     pub fn count(&mut self, events: &[Event], is_unknown: impl Fn(&Id) -> bool) {
         for event in events {
             let is_orphan = is_unknown(&event.article);

@@ -1,11 +1,20 @@
+//! Stored articles: taking them in, curating them and showing them.
+
+pub(crate) mod curation;
+mod shown;
+
+use std::sync::Arc;
+
 use newsvane_records::{Article, Id, Timestamp};
 use newsvane_store::View;
 use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
+pub use self::curation::Curated;
+pub use self::shown::Shelf;
 use crate::error::at_most;
-use crate::{Error, Limits, Result, Service, kinds};
+use crate::{Admin, Error, Limits, Node, Result, choice_kinds};
 
 /// The JSON parser stops at 128 levels, so an article nested that deep could be stored and never read again.
 const ATTRIBUTE_LEVELS: usize = 32;
@@ -21,42 +30,57 @@ pub struct ArticleCounts {
     pub replaced: usize,
 }
 
-impl Service {
+/// Stored articles, and what editors decide about them.
+pub struct Articles {
+    node: Arc<Node>,
+    limits: Limits,
+}
+
+impl Articles {
+    pub(crate) fn new(node: Arc<Node>, limits: Limits) -> Self {
+        Self { node, limits }
+    }
+
+    /// Refuses a batch of too many articles.
+    pub fn admit_batch(&self, count: usize) -> Result<()> {
+        at_most(self.limits.articles, "articles a batch", count, None)
+    }
+
     /// Adds or replaces articles, all or none. One that was deleted comes back, as it is sent on purpose.
-    pub fn put_articles(&self, articles: Vec<Article>) -> Result<ArticleCounts> {
+    pub fn put(&self, _: &Admin, articles: Vec<Article>) -> Result<ArticleCounts> {
         let received = articles.len();
-        self.limits().admit_articles(received)?;
+        self.admit_batch(received)?;
         for (index, article) in articles.iter().enumerate() {
-            check_size(article, self.limits()).map_err(|error| error.at(index))?;
+            check_size(article, &self.limits).map_err(|error| error.at(index))?;
         }
-        let now = self.now();
+        let now = self.node.now();
         let arrivals = Vec::from_iter(articles.into_iter().map(|article| (article, now)));
-        self.write(|writer| {
+        self.node.write(|writer| {
             for (article, _) in &arrivals {
-                writer.delete_choice(kinds::DELETION, &article.id)?;
+                writer.delete_choice(choice_kinds::DELETION, &article.id)?;
             }
             let new = writer.put_articles(&arrivals)?;
             Ok(ArticleCounts { received, new, replaced: received - new })
         })
     }
 
-    /// A stored article as it was sent, even if it is embargoed, expired or hidden. For admins.
-    pub fn article(&self, id: &Id) -> Result<Article> {
-        let found = self.store.read()?.articles(&[id])?.pop();
+    /// A stored article as it was sent, even if it is embargoed, expired or hidden.
+    pub fn get(&self, _: &Admin, id: &Id) -> Result<Article> {
+        let found = self.node.read()?.articles(&[id])?.pop();
         found.map(|dated| dated.article).ok_or(Error::NotFound("article"))
     }
 
     /// Deletes an article, or one yet to come, so that no feed or import brings it back.
-    pub fn delete_article(&self, id: &Id) -> Result<()> {
-        self.write(|writer| {
+    pub fn delete(&self, _: &Admin, id: &Id) -> Result<()> {
+        self.node.write(|writer| {
             writer.delete_articles(&[id])?;
-            Ok(writer.set_choice(kinds::DELETION, id, &Timestamp::now())?)
+            Ok(writer.set_choice(choice_kinds::DELETION, id, &Timestamp::now())?)
         })
     }
 }
 
 pub(crate) fn was_deleted(view: &View, id: &Id) -> Result<bool> {
-    Ok(view.choice::<Timestamp>(kinds::DELETION, id)?.is_some())
+    Ok(view.choice::<Timestamp>(choice_kinds::DELETION, id)?.is_some())
 }
 
 /// Refuses an article that is nested too deep, or has too much text. It then names the largest field.

@@ -2,7 +2,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use crate::Service;
+use super::Node;
+use crate::Monitor;
 
 /// How the service is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +38,7 @@ pub struct Status {
 
 /// The value of one figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reading {
+pub enum Measurement {
     /// It goes up and down.
     Level(u64),
     /// A length of time.
@@ -48,15 +49,19 @@ pub enum Reading {
 
 /// What the background work counts.
 #[derive(Default)]
-pub(crate) struct Counters {
+pub(super) struct Counters {
     pub fits: AtomicU64,
     pub adoptions: AtomicU64,
     pub failures: AtomicU64,
 }
 
-impl Service {
+impl Node {
+    pub(crate) fn count_upkeep_failure(&self) {
+        self.counters.failures.fetch_add(1, Relaxed);
+    }
+
     /// The main engine's figures. It does no I/O and never waits for the engine.
-    pub fn status(&self) -> Status {
+    pub fn status(&self, _: &Monitor) -> Status {
         let facts = self.main.memory.facts();
         Status {
             live_articles: facts.live_articles as u64,
@@ -78,8 +83,8 @@ impl Service {
 
 impl Status {
     /// Each figure with its name and meaning.
-    pub fn readings(&self) -> [(&'static str, &'static str, Reading); 13] {
-        use Reading::{Level, Time, Total};
+    pub fn measurements(&self) -> [(&'static str, &'static str, Measurement); 13] {
+        use Measurement::{Level, Time, Total};
         [
             ("live_articles", "Articles that can be recommended", Level(self.live_articles)),
             ("articles_in_memory", "Articles in memory", Level(self.articles)),

@@ -14,7 +14,7 @@ use parking_lot::RwLockReadGuard;
 
 use super::Replica;
 use crate::readers::preferences;
-use crate::{Error, Result, kinds};
+use crate::{Error, Result, choice_kinds};
 
 /// Readers share counters. At 20,000 events a second, about one fetch of 5 ms in 160 is repeated needlessly.
 const READER_COUNTERS: usize = 1 << 14;
@@ -44,7 +44,7 @@ impl Revisions {
                     .for_each(of_reader);
             }
             Update::Published(_) | Update::EventsThrough(_) => {}
-            Update::Choice { kind, .. } if kind != kinds::SITE_FEEDS => {}
+            Update::Choice { kind, .. } if kind != choice_kinds::SITE_FEEDS => {}
             _ => update.reader().map_or_else(|| self.note_everyone(), of_reader),
         }
     }
@@ -124,7 +124,7 @@ impl Replica {
                 .map(|reader| preferences::stored(view, reader))
                 .transpose()?
                 .unwrap_or_default(),
-            feeds: self.sight.fetch(view, reader)?,
+            feeds: self.visibility.fetch(view, reader)?,
         })
     }
 
@@ -148,7 +148,7 @@ impl Replica {
             self.preferences.insert(reader.fingerprint(), chosen);
             request.preferences = preferences;
         }
-        self.sight.keep(request.reader.as_ref(), &feeds);
+        self.visibility.keep(request.reader.as_ref(), &feeds);
         request.filter.feeds = Some(feeds);
         self.memory.put_analyzed(named.found);
     }

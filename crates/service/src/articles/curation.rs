@@ -2,7 +2,8 @@ use newsvane_records::{Curation, Id};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{Caller, Error, Result, Service, kinds};
+use super::Articles;
+use crate::{Admin, Error, Result, choice_kinds};
 
 /// An article about which editors have decided something.
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
@@ -13,38 +14,37 @@ pub struct Curated {
     pub curation: Curation,
 }
 
-impl Service {
+impl Articles {
     /// Replaces what editors have decided about an article, which need not have arrived yet.
-    pub fn curate(&self, id: &Id, curation: Curation) -> Result<()> {
-        self.amend_curation(id, |stored| *stored = curation)
+    pub fn curate(&self, admin: &Admin, id: &Id, curation: Curation) -> Result<()> {
+        self.amend_curation(admin, id, |stored| *stored = curation)
     }
 
     /// Changes part of what editors have decided about an article, and loses no other editor's change.
-    pub fn amend_curation(&self, id: &Id, amend: impl FnOnce(&mut Curation)) -> Result<()> {
-        self.write(|writer| {
-            let mut curation = writer.choice(kinds::CURATION, id)?.unwrap_or_default();
+    pub fn amend_curation(&self, _: &Admin, id: &Id, amend: impl FnOnce(&mut Curation)) -> Result<()> {
+        self.node.write(|writer| {
+            let mut curation = writer.choice(choice_kinds::CURATION, id)?.unwrap_or_default();
             amend(&mut curation);
             check(&curation)?;
             if curation == Curation::default() {
-                writer.delete_choice(kinds::CURATION, id)?;
+                writer.delete_choice(choice_kinds::CURATION, id)?;
             } else {
-                writer.set_choice(kinds::CURATION, id, &curation)?;
+                writer.set_choice(choice_kinds::CURATION, id, &curation)?;
             }
             Ok(())
         })
     }
 
     /// Every pin, boost and hidden article, lapsed or not.
-    pub fn curated(&self) -> Result<Vec<Curated>> {
-        let choices = self.store.read()?.choices(kinds::CURATION)?;
+    pub fn curated(&self, _: &Admin) -> Result<Vec<Curated>> {
+        let choices = self.node.read()?.choices(choice_kinds::CURATION)?;
         Ok(choices.into_iter().map(|choice| Curated { id: choice.key, curation: choice.value }).collect())
     }
 
-    /// The title, or else the id, of each of these articles that is stored, hidden or not. Admin only.
-    pub fn titles(&self, caller: &Caller, curated: &[Curated]) -> Result<Vec<Option<String>>> {
-        caller.require_admin()?;
+    /// The title, or else the id, of each of these articles that is stored, hidden or not.
+    pub fn titles(&self, _: &Admin, curated: &[Curated]) -> Result<Vec<Option<String>>> {
         let ids: Vec<Id> = curated.iter().filter_map(|curated| curated.id.parse().ok()).collect();
-        let stored = self.store.read()?.articles(&Vec::from_iter(&ids))?;
+        let stored = self.node.read()?.articles(&Vec::from_iter(&ids))?;
         let title = |Curated { id, .. }: &Curated| {
             let found = stored.iter().find(|dated| *dated.article.id == **id)?;
             Some(found.article.title.as_ref().unwrap_or(id).clone())

@@ -1,0 +1,68 @@
+//! Stored articles as readers are shown them.
+
+use std::sync::Arc;
+
+use newsvane_feeds::sanitise;
+use newsvane_records::{Curation, DatedArticle, Id};
+
+use super::Articles;
+use crate::{Caller, Result, choice_kinds};
+
+/// One page of stored articles, without their markup.
+#[derive(Clone, Debug, Default)]
+pub struct Shelf {
+    /// Only those that the caller may be shown now.
+    pub articles: Vec<DatedArticle>,
+    /// Where the next page starts, if there is one.
+    pub next: Option<usize>,
+}
+
+impl Shelf {
+    pub(crate) const PAGE: usize = 20;
+}
+
+impl Articles {
+    /// Those of these articles that the caller may be shown now, whole and in the order given.
+    ///
+    /// Whatever shows stored articles other than in a list goes through this. `body_html` is safe to embed.
+    pub fn shown_to(&self, caller: &Caller, ids: &[&Id]) -> Result<Vec<DatedArticle>> {
+        let mut shown = self.visible(caller.reader(None)?.as_ref(), ids)?;
+        // Publishers and logs can send markup too, and that is stored as it came.
+        for html in shown.iter_mut().filter_map(|dated| dated.article.body_html.as_mut()) {
+            *html = sanitise(html, None);
+        }
+        Ok(shown)
+    }
+
+    /// The same for a reader, or else for anybody, but `body_html` is not safe.
+    pub(crate) fn visible(&self, reader: Option<&Id>, ids: &[&Id]) -> Result<Vec<DatedArticle>> {
+        let (view, now) = (self.node.read()?, self.node.now());
+        let feeds = self.node.visible_feeds(&view, reader)?;
+        let mut shown = Vec::new();
+        for DatedArticle { article, first_seen, feeds: carriers } in view.articles(ids)? {
+            let is_out =
+                article.published.is_none_or(|from| from <= now) && article.expires.is_none_or(|to| now < to);
+            let curation: Curation = view.choice(choice_kinds::CURATION, &article.id)?.unwrap_or_default();
+            if is_out && !curation.hidden && feeds.admits(&article) {
+                let seen = feeds.as_seen(&Arc::new(article));
+                shown.push(DatedArticle { article: Arc::unwrap_or_clone(seen), first_seen, feeds: carriers });
+            }
+        }
+        Ok(shown)
+    }
+
+    /// A page of those of `ids` that the reader may see. Whether there is a next one tells nothing of the rest.
+    pub(crate) fn shelf(&self, reader: Option<&Id>, ids: &[Id], from: usize) -> Result<Shelf> {
+        let mut articles = Vec::new();
+        for batch in ids.get(from..).unwrap_or_default().chunks(Shelf::PAGE + 1) {
+            for mut dated in self.visible(reader, &Vec::from_iter(batch))? {
+                if articles.len() == Shelf::PAGE {
+                    return Ok(Shelf { articles, next: ids.iter().position(|id| *id == dated.article.id) });
+                }
+                dated.article.body_html = None;
+                articles.push(dated);
+            }
+        }
+        Ok(Shelf { articles, next: None })
+    }
+}
