@@ -16,7 +16,7 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 /// A store, shared by any number of threads and processes.
 pub struct Store {
     pub(crate) database: Box<dyn Database>,
-    is_shared: bool,
+    location: Location,
     /// Threads queue here, which is fairer and quicker than polling the database's own lock.
     turn: Mutex<()>,
     event_batches: GroupCommit<Vec<Event>, usize>,
@@ -29,8 +29,8 @@ impl Store {
             Location::Folder(folder) => Box::new(Sqlite::open(folder)?),
             Location::Postgres(url) => Box::new(Postgres::open(url)?),
         };
-        let is_shared = matches!(location, Location::Postgres(_));
-        Ok(Self { database, is_shared, turn: Mutex::default(), event_batches: GroupCommit::default() })
+        let location = location.clone();
+        Ok(Self { database, location, turn: Mutex::default(), event_batches: GroupCommit::default() })
     }
 
     /// Opens a store that must be there already.
@@ -44,7 +44,17 @@ impl Store {
 
     /// Whether it is on a database server, where other nodes may be serving the same readers.
     pub fn is_shared(&self) -> bool {
-        self.is_shared
+        matches!(self.location, Location::Postgres(_))
+    }
+
+    /// Where it is.
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+
+    /// A random number that tells this store from every other, its own backups included.
+    pub fn identity(&self) -> Result<i64> {
+        self.read()?.tables.identity()
     }
 
     /// The position of the latest change. This costs less than a [`View`].
