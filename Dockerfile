@@ -12,7 +12,8 @@ RUN apt-get update \
     && install --directory --owner newsvane --mode 700 /data
 COPY --from=build /source/target/release/newsvane /usr/local/bin/
 USER 10001
-ENV NEWSVANE_DATA=/data NEWSVANE_LISTEN=0.0.0.0:8480
+# With PostgreSQL, the search index goes in the cache folder.
+ENV NEWSVANE_DATA=/data NEWSVANE_LISTEN=0.0.0.0:8480 XDG_CACHE_HOME=/data
 VOLUME /data
 EXPOSE 8480
 HEALTHCHECK --start-period=10m CMD ["curl", "--fail", "--silent", "http://127.0.0.1:8480/health/ready"]

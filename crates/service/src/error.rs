@@ -21,7 +21,7 @@ pub enum Error {
     /// It clashes with what is stored.
     #[error("{0}")]
     Conflict(String),
-    /// [`Service::load`](crate::Service::load) has not finished.
+    /// [`Service::load`](crate::Service::load) has not finished, or the search index is being built.
     #[error("the server is still loading its data")]
     NotReady,
     /// A feed, or a list of feeds, cannot be had.
@@ -77,6 +77,16 @@ impl Error {
             fault.index = Some(index);
         }
         self
+    }
+}
+
+impl From<newsvane_search::Error> for Error {
+    fn from(error: newsvane_search::Error) -> Self {
+        match error {
+            newsvane_search::Error::NotReady => Self::NotReady,
+            newsvane_search::Error::Store(error) => Self::Store(error),
+            other => Self::internal(other),
+        }
     }
 }
 

@@ -49,8 +49,14 @@ impl Service {
         let experiments = Arc::new(Experiments::new(node.clone())?);
         let lists = Arc::new(Lists::new(node.clone(), experiments.clone(), limits));
         let feeds = Arc::new(Feeds::new(node.clone(), feeds, limits));
-        let search = Arc::new(Search::new(node.clone(), articles.clone()));
-        let readers = Arc::new(Readers::new(node.clone(), access.clone(), articles.clone(), feeds.clone()));
+        let search = Arc::new(Search::new(node.clone(), articles.clone(), &storage)?);
+        let readers = Arc::new(Readers::new(
+            node.clone(),
+            access.clone(),
+            articles.clone(),
+            feeds.clone(),
+            search.clone(),
+        ));
         let insight = Arc::new(Insight::new(node.clone(), experiments.clone(), lists.clone()));
         let transfer = Arc::new(Transfer::new(node.clone(), limits));
         let retention = Arc::new(Retention::new(node.clone(), &storage));

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -15,7 +16,7 @@ pub struct Settings {
     pub variants: BTreeMap<String, newsvane_engine::Settings>,
     /// What one request may hold.
     pub limits: Limits,
-    /// Snapshots and retention.
+    /// Snapshots, retention and the search index.
     pub storage: Storage,
     /// How feeds are polled.
     pub feeds: FeedSettings,
@@ -77,7 +78,7 @@ impl Default for Limits {
     }
 }
 
-/// Snapshots and retention.
+/// Snapshots, retention and the search index.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Storage {
@@ -87,10 +88,12 @@ pub struct Storage {
     pub keep_events_days: Option<NonZeroU32>,
     /// If set, a server deletes older articles.
     pub keep_articles_days: Option<NonZeroU32>,
+    /// Where the search index goes, if not in the store's folder or, for PostgreSQL, the user's cache folder.
+    pub search_folder: Option<PathBuf>,
 }
 
 impl Default for Storage {
     fn default() -> Self {
-        Self { snapshot_seconds: 600, keep_events_days: None, keep_articles_days: None }
+        Self { snapshot_seconds: 600, keep_events_days: None, keep_articles_days: None, search_folder: None }
     }
 }

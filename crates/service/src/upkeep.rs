@@ -73,6 +73,7 @@ impl Upkeep {
     /// Stops the threads and saves a last snapshot.
     pub fn finish(self) {
         drop(self.stops);
+        attempt(&self.service, "search", |service| service.search.close());
         if self.modelling_ended.recv_timeout(LAST_WAIT) == Err(RecvTimeoutError::Disconnected) {
             attempt(&self.service, "snapshot", save);
         }

@@ -15,7 +15,7 @@ mod vocabulary;
 
 pub use analyzer::{Analyzer, Word};
 pub use bag::{Bag, Counts};
-pub use search::search_terms;
+pub use search::{SearchTerm, search_terms};
 pub use term::Term;
 pub use vector::Vector;
 pub use vocabulary::Vocabulary;

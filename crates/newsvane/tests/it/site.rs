@@ -51,6 +51,7 @@ impl Site {
         let mut command = newsvane();
         command.current_dir(self.folder.path()).args(words.split(' '));
         command.env("NEWSVANE_DATA", "data").env("NEWSVANE_SETTINGS", "settings.toml");
+        command.env("XDG_CACHE_HOME", self.path("cache"));
         command
     }
 

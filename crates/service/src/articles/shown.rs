@@ -26,7 +26,8 @@ impl Articles {
     ///
     /// Whatever shows stored articles other than in a list goes through this. `body_html` is safe to embed.
     pub fn shown_to(&self, caller: &Caller, ids: &[&Id]) -> Result<Vec<DatedArticle>> {
-        let mut shown = self.visible(caller.reader(None)?.as_ref(), ids)?;
+        let keys = Vec::from_iter(ids.iter().map(|id| id.fingerprint()));
+        let mut shown = self.visible(caller.reader(None)?.as_ref(), &keys)?;
         // Publishers and logs can send markup too, and that is stored as it came.
         for html in shown.iter_mut().filter_map(|dated| dated.article.body_html.as_mut()) {
             *html = sanitise(html, None);
@@ -34,12 +35,12 @@ impl Articles {
         Ok(shown)
     }
 
-    /// The same for a reader, or else for anybody, but `body_html` is not safe.
-    pub(crate) fn visible(&self, reader: Option<&Id>, ids: &[&Id]) -> Result<Vec<DatedArticle>> {
+    /// The same for a reader, or else for anybody, by the fingerprints of ids. `body_html` is not safe.
+    pub(crate) fn visible(&self, reader: Option<&Id>, keys: &[u64]) -> Result<Vec<DatedArticle>> {
         let (view, now) = (self.node.read()?, self.node.now());
         let feeds = self.node.visible_feeds(&view, reader)?;
         let mut shown = Vec::new();
-        for DatedArticle { article, first_seen, feeds: carriers } in view.articles(ids)? {
+        for DatedArticle { article, first_seen, feeds: carriers } in view.articles_by_key(keys)? {
             let is_out =
                 article.published.is_none_or(|from| from <= now) && article.expires.is_none_or(|to| now < to);
             let curation: Curation = view.choice(choice_kinds::CURATION, &article.id)?.unwrap_or_default();
@@ -48,16 +49,17 @@ impl Articles {
                 shown.push(DatedArticle { article: Arc::unwrap_or_clone(seen), first_seen, feeds: carriers });
             }
         }
+        shown.sort_by_cached_key(|dated| place_of(dated, keys));
         Ok(shown)
     }
 
-    /// A page of those of `ids` that the reader may see. Whether there is a next one tells nothing of the rest.
-    pub(crate) fn shelf(&self, reader: Option<&Id>, ids: &[Id], from: usize) -> Result<Shelf> {
+    /// A page of those of these articles that the reader may see. Whether there is a next one tells nothing of the rest.
+    pub(crate) fn shelf(&self, reader: Option<&Id>, keys: &[u64], from: usize) -> Result<Shelf> {
         let mut articles = Vec::new();
-        for batch in ids.get(from..).unwrap_or_default().chunks(Shelf::PAGE + 1) {
-            for mut dated in self.visible(reader, &Vec::from_iter(batch))? {
+        for batch in keys.get(from..).unwrap_or_default().chunks(Shelf::PAGE + 1) {
+            for mut dated in self.visible(reader, batch)? {
                 if articles.len() == Shelf::PAGE {
-                    return Ok(Shelf { articles, next: ids.iter().position(|id| *id == dated.article.id) });
+                    return Ok(Shelf { articles, next: place_of(&dated, keys) });
                 }
                 dated.article.body_html = None;
                 articles.push(dated);
@@ -65,4 +67,9 @@ impl Articles {
         }
         Ok(Shelf { articles, next: None })
     }
+}
+
+fn place_of(dated: &DatedArticle, keys: &[u64]) -> Option<usize> {
+    let key = dated.article.id.fingerprint();
+    keys.iter().position(|&other| other == key)
 }

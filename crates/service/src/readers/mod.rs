@@ -14,7 +14,7 @@ use utoipa::ToSchema;
 pub use self::interests::Profile;
 pub use self::preferences::PreferenceChanges;
 use crate::feeds::subscriptions;
-use crate::{Access, ActingFor, Articles, Caller, Error, Feeds, Node, Result, Role};
+use crate::{Access, ActingFor, Articles, Caller, Error, Feeds, Node, Result, Role, Search};
 
 /// Everything that is stored about a reader.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -50,6 +50,7 @@ pub struct Readers {
     access: Arc<Access>,
     articles: Arc<Articles>,
     feeds: Arc<Feeds>,
+    search: Arc<Search>,
 }
 
 impl Readers {
@@ -58,8 +59,9 @@ impl Readers {
         access: Arc<Access>,
         articles: Arc<Articles>,
         feeds: Arc<Feeds>,
+        search: Arc<Search>,
     ) -> Self {
-        Self { node, access, articles, feeds }
+        Self { node, access, articles, feeds, search }
     }
 
     /// Everything that is stored about a reader.
@@ -74,10 +76,13 @@ impl Readers {
     }
 
     /// Erases a reader, known or not. When this succeeds, the id is in none of the store's files.
+    ///
+    /// Nor is anything of the articles that went with them in this node's search index.
     pub fn erase(&self, reader: &ActingFor) -> Result<()> {
         self.feeds.erase_reader(reader.id())?;
         self.node.store().erase_reader(reader.id())?;
-        self.node.catch_up()
+        self.node.catch_up()?;
+        self.search.scrub()
     }
 
     /// Moves a visitor's events and choices to an account. Doing it again moves whatever has come since.

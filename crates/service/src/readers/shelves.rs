@@ -20,8 +20,8 @@ impl Readers {
         loop {
             let (events, mut met) = (self.node.read()?.last_events(reader, kind, limit)?, HashSet::default());
             let is_all = events.len() < limit;
-            let ids = events.into_iter().map(|event| event.article).filter(|id| met.insert(id.clone()));
-            let shelf = self.articles.shelf(Some(reader), &Vec::from_iter(ids), from)?;
+            let keys = events.iter().map(|event| event.article.fingerprint()).filter(|&key| met.insert(key));
+            let shelf = self.articles.shelf(Some(reader), &Vec::from_iter(keys), from)?;
             if is_all || shelf.next.is_some() {
                 return Ok(shelf);
             }
@@ -36,13 +36,14 @@ impl Readers {
 
     /// The articles that a reader has saved, the latest first.
     pub fn saved(&self, reader: &SignedIn, from: usize) -> Result<Shelf> {
-        self.articles.shelf(Some(reader.id()), &self.saved_ids(reader)?, from)
+        let keys = Vec::from_iter(self.saved_ids(reader)?.iter().map(Id::fingerprint));
+        self.articles.shelf(Some(reader.id()), &keys, from)
     }
 
     /// Saves an article for a reader, or stops keeping it. Nothing is learnt from either.
     pub fn set_saved(&self, reader: &SignedIn, article: &Id, is_saved: bool) -> Result<()> {
         let reader = reader.id();
-        if is_saved && self.articles.visible(Some(reader), &[article])?.is_empty() {
+        if is_saved && self.articles.visible(Some(reader), &[article.fingerprint()])?.is_empty() {
             return Err(Error::NotFound("article"));
         }
         self.node.write(|writer| {

@@ -43,7 +43,6 @@ pub async fn show(visit: Visit, Query(Place { cursor }): Query<Place>) -> Reply<
 }
 
 fn page(visit: &Visit, cursor: Option<String>) -> Reply<Response> {
-    visit.service.search.prepare();
     let (t, is_first, count) = (visit.t, cursor.is_none(), TOP_STORIES + OTHER_STORIES);
     let list = visit.recommend(ListRequest { count: Some(count), cursor, ..Default::default() })?;
     let is_newcomer =

@@ -33,7 +33,8 @@ phrases! {
     were_dismissed: "Dismissed", "已忽略";
     take_back: "Take back", "撤销此记录";
 
-    about_search: "Finds the articles that have all of your words, in the title or the text.", "查找标题或正文中包含全部关键词的文章。";
+    about_search: "Finds the articles that have all of your words, in the title or the text. Put a phrase in quotes.",
+        "查找标题或正文中包含全部关键词的文章。短语请加引号。";
     nothing_found: "No article has all of those words.", "没有文章包含全部关键词。";
     search_not_ready: "The articles are still being indexed. Try again in a moment.", "正在为文章建立索引，请稍后再试。";
 

@@ -36,7 +36,7 @@ pub fn run(installation: &Installation) {
 fn search(server: &Server, session: &Session, world: &World, table: &Table) {
     let (english, chinese) = (world.vocabulary(1), world.vocabulary(0));
     let find = |words: &str| session.get(&format!("/search?q={}", encoded(words)));
-    table.time("The first search, which builds the index", ONCE, |_| {
+    table.time("The first search, with any wait for the index", ONCE, |_| {
         let sample = wait_until(|| find(english.word(0)).text().contains(STORY));
         Sample { memory: peak_memory(server.process_id()), ..sample }
     });

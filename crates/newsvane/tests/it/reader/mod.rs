@@ -5,6 +5,7 @@ mod browsing;
 mod empty_box;
 mod feeds;
 mod front;
+mod search_index;
 mod shelves;
 
 use std::fmt::Write;
