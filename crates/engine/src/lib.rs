@@ -6,7 +6,6 @@
 mod catalogue;
 mod crowd;
 mod engine;
-mod feeds;
 mod inspect;
 mod intake;
 mod jobs;
@@ -26,7 +25,7 @@ mod topics;
 
 pub use catalogue::Analyzed;
 pub use engine::{Engine, Size};
-pub use feeds::{FEED_ATTRIBUTE, FeedNames, Feeds, feeds_of};
+
 pub use inspect::{InterestView, ReaderView, TopicView, WindowView};
 pub use jobs::{Fitted, Job};
 pub use learning::RankerView;

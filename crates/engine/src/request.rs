@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use newsvane_records::{Article, Id, Preferences, Timestamp};
+use newsvane_records::{Article, FEED_ATTRIBUTE, FeedId, Id, Preferences, Timestamp, Viewer};
 use serde_json::Value;
 
-use crate::{Cursor, Feeds, Method};
+use crate::{Cursor, Method};
 
 /// A question for the engine.
 #[derive(Clone, Debug)]
@@ -62,22 +62,30 @@ pub struct Filter {
     /// It is none of these.
     pub exclude: Vec<Id>,
     /// It came by no feed, or by one of these. An article that fails this is not named in a reason either.
-    pub feeds: Option<Feeds>,
+    pub feeds: Option<Viewer>,
 }
 
 impl Filter {
     /// Whether an article's own fields pass. Age, feeds and exclusions are checked by the pipeline.
-    pub(crate) fn admits(&self, article: &Article) -> bool {
+    pub(crate) fn admits(&self, article: &Article, feeds: &[FeedId]) -> bool {
         let any_or_none =
             |wanted: &[String], test: &dyn Fn(&String) -> bool| wanted.is_empty() || wanted.iter().any(test);
-        let is_secret =
-            |name: &str, value: &Value| self.feeds.as_ref().is_some_and(|feeds| feeds.conceals(name, value));
+        let is_carried_by = |address: &Value| {
+            let feed = self
+                .feeds
+                .as_ref()
+                .zip(address.as_str())
+                .and_then(|(viewer, address)| viewer.feed_at(address));
+            feed.is_some_and(|feed| feeds.contains(&feed))
+        };
         let has = |(name, wanted): (&String, &Value)| {
             let held = article.attributes.get(name).map(values).unwrap_or_default();
-            values(wanted).iter().any(|value| held.contains(value) && !is_secret(name, value))
+            values(wanted)
+                .iter()
+                .any(|value| held.contains(value) || (name == FEED_ATTRIBUTE && is_carried_by(value)))
         };
         any_or_none(&self.categories, &|category| article.categories.contains(category))
-            && any_or_none(&self.sources, &|source| self.source_of(article) == Some(source))
+            && any_or_none(&self.sources, &|source| self.source_of(article, feeds) == Some(source))
             && any_or_none(&self.languages, &|range| {
                 article.language.as_ref().is_some_and(|tag| is_within(tag, range))
             })
@@ -85,18 +93,18 @@ impl Filter {
     }
 
     /// Whether the request may so much as learn of an article.
-    pub(crate) fn reveals(&self, article: &Article) -> bool {
-        self.feeds.as_ref().is_none_or(|feeds| feeds.admits(article))
+    pub(crate) fn reveals(&self, feeds: &[FeedId]) -> bool {
+        self.feeds.as_ref().is_none_or(|viewer| viewer.may_see(feeds))
     }
 
     /// An article's source, as the request sees it.
-    pub(crate) fn source_of<'a>(&'a self, article: &'a Article) -> Option<&'a String> {
-        self.feeds.as_ref().map_or(article.source.as_ref(), |feeds| feeds.source_of(article))
+    pub(crate) fn source_of<'a>(&'a self, article: &'a Article, feeds: &[FeedId]) -> Option<&'a str> {
+        self.feeds.as_ref().map_or(article.source.as_deref(), |viewer| viewer.source_of(article, feeds))
     }
 
     /// As much of an article as the request may learn.
-    pub(crate) fn as_seen(&self, article: &Arc<Article>) -> Arc<Article> {
-        self.feeds.as_ref().map_or_else(|| article.clone(), |feeds| feeds.as_seen(article))
+    pub(crate) fn as_seen(&self, article: &Arc<Article>, feeds: &[FeedId]) -> Arc<Article> {
+        self.feeds.as_ref().map_or_else(|| article.clone(), |viewer| viewer.as_seen(article, feeds))
     }
 }
 

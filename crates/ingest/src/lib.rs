@@ -36,5 +36,5 @@ pub use log::{ColumnMap, LogWriter};
 pub use notice::Notice;
 pub use options::{DateOrder, Encoding, Format, InvalidOption, Options, Zone};
 pub use plain::{is_plain_text, read_lines, read_objects};
-pub use record::{Judgement, Labels, Record, State};
+pub use record::{Judgement, Labels, Provenance, Record, State};
 pub use source::{Source, Summary};

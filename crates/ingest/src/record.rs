@@ -12,8 +12,8 @@ pub enum Record {
     Article {
         /// The article as its publisher describes it.
         article: Article,
-        /// When it became known to the store that exported it.
-        first_seen: Option<Timestamp>,
+        /// What the store that exported it knew besides.
+        provenance: Provenance,
     },
     /// Something that a reader did.
     Event(Event),
@@ -27,8 +27,19 @@ pub enum Record {
 
 impl From<Article> for Record {
     fn from(article: Article) -> Self {
-        Self::Article { article, first_seen: None }
+        Self::Article { article, provenance: Provenance::default() }
     }
+}
+
+/// How an article came to the store that exported it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Provenance {
+    /// When it became known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_seen: Option<Timestamp>,
+    /// It came by no feed, although its `feed` attribute lists web addresses.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub publishers_own: bool,
 }
 
 /// Whether an article is relevant to a reader, who stands for a topic in TREC's format.

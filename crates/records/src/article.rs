@@ -1,9 +1,9 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::{FeedId, Id, Timestamp};
+use crate::{FEED_ATTRIBUTE, FeedId, Id, Timestamp};
 
 /// A piece of news as its publisher describes it. Only the id is required.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,6 +71,25 @@ impl Article {
             expires: None,
             attributes: BTreeMap::new(),
         }
+    }
+
+    /// Takes out the distinct web addresses in a `feed` attribute that is a list, which is how a log names the
+    /// feeds that carry an article. If there are none, the attribute stays.
+    pub fn take_feed_addresses(&mut self) -> Vec<String> {
+        let addresses = Vec::from_iter(self.feed_addresses().into_iter().map(String::from));
+        if !addresses.is_empty() {
+            self.attributes.remove(FEED_ATTRIBUTE);
+        }
+        addresses
+    }
+
+    /// What [`take_feed_addresses`](Self::take_feed_addresses) would give.
+    pub fn feed_addresses(&self) -> Vec<&str> {
+        let listed = self.attributes.get(FEED_ATTRIBUTE).and_then(serde_json::Value::as_array);
+        let texts = listed.into_iter().flatten().filter_map(serde_json::Value::as_str);
+        let addresses = texts.filter(|text| text.starts_with("https://") || text.starts_with("http://"));
+        let mut met = BTreeSet::new();
+        addresses.filter(|&address| met.insert(address)).collect()
     }
 
     /// From the end of its embargo to its expiry.

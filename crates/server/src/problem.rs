@@ -121,7 +121,7 @@ impl From<Error> for Problem {
                 return Self::new(Code::StoreUnavailable, "the database is unavailable: try again shortly");
             }
             Error::Store(_) => Code::StoreFailed,
-            Error::File(_) | Error::Internal(_) => Code::Internal,
+            Error::File(_) | Error::Incomplete(_) | Error::Internal(_) => Code::Internal,
         };
         if matches!(error, Error::Store(_)) || code == Code::Internal {
             tracing::error!(%error, "a request failed");

@@ -4,13 +4,11 @@
 pub const OF_READER: &str = "reader.";
 /// Kinds that start so grant access, and are exported and imported only on request.
 pub const OF_ACCESS: &str = "access.";
-/// Kinds that start so are what polling remembers, and are neither exported nor imported.
-pub const OF_POLLING: &str = "polling.";
 
+/// Subscriptions are choices only in a log. The store has a table for them.
 pub const FEEDS: &str = "reader.feeds";
 pub const SITE_FEEDS: &str = "site.feeds";
-pub const FEED_STATE: &str = "polling.state";
-pub const FEED_ENTRIES: &str = "polling.entries";
+
 pub const PREFERENCES: &str = "reader.preferences";
 pub const SAVED: &str = "reader.saved";
 pub const ATOM: &str = "reader.atom";

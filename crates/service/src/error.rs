@@ -33,6 +33,9 @@ pub enum Error {
     /// A file to import or export is at fault.
     #[error(transparent)]
     File(#[from] newsvane_ingest::Error),
+    /// An import beside a server failed after it had stored some records.
+    #[error("the import was cut short, and running it again will complete it: {0}")]
+    Incomplete(Box<Error>),
     /// Something that is neither the caller's fault nor the store's.
     #[error("{0}")]
     Internal(String),

@@ -18,6 +18,7 @@ mod insight;
 mod lists;
 mod mirror;
 mod node;
+mod pacing;
 mod readers;
 mod retention;
 mod search;

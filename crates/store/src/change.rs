@@ -19,12 +19,13 @@ impl Position {
 pub struct EventMark(pub i64);
 
 /// An entry in the change log. It points at rows and holds no reader's id, so erasure need not touch it.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Change {
     Articles(Vec<Number>),
     Events(Range<Number>),
     Choice { kind: String, key: String },
+    SiteFeeds,
     ReaderChoice(u64),
     ReaderHistory(u64),
     ReaderGone(u64),
@@ -35,7 +36,7 @@ pub(crate) enum Change {
 /// One step toward the store's present state, for whoever keeps state in memory.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Update {
-    /// These articles are new or replaced.
+    /// These articles are new or replaced, or are now carried by other feeds.
     Articles(Vec<DatedArticle>),
     /// This article is deleted.
     ArticleDeleted(Id),
@@ -52,7 +53,7 @@ pub enum Update {
         /// What it is about.
         key: String,
     },
-    /// The reader with this fingerprint has changed a choice.
+    /// The reader with this fingerprint has changed a choice or a subscription.
     ReaderChoice(u64),
     /// The past of the reader with this fingerprint was corrected, or has had another merged into it.
     ReaderHistory(u64),

@@ -2,8 +2,9 @@
 
 use std::fmt::Display;
 
-use newsvane_records::{Id, Kind};
+use newsvane_records::{Id, Kind, Timestamp};
 
+use crate::feeds::Abandoned;
 use crate::{Error, Result};
 
 /// A kind is stored as its place here, so this order is part of the format.
@@ -19,6 +20,20 @@ pub fn kind_of_code(code: i64) -> Result<Kind> {
 
 pub fn fingerprint(id: &Id) -> i64 {
     id.fingerprint().cast_signed()
+}
+
+/// Stands for text that is not an id, such as a feed's address, in an index or a lock.
+pub fn text_fingerprint(text: &str) -> i64 {
+    let hash = blake3::hash(text.as_bytes());
+    i64::from_le_bytes(std::array::from_fn(|k| hash.as_bytes()[k]))
+}
+
+pub fn abandonment(time: Option<i64>, by: Option<i64>) -> Option<Abandoned> {
+    Some(Abandoned { time: Timestamp::from_millis(time?), by: by.map(i64::cast_unsigned) })
+}
+
+pub fn abandonment_columns(abandoned: Option<Abandoned>) -> (Option<i64>, Option<i64>) {
+    abandoned.map_or((None, None), |Abandoned { time, by }| (Some(time.millis()), by.map(u64::cast_signed)))
 }
 
 pub fn damaged(cause: impl Display) -> Error {

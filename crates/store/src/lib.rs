@@ -4,12 +4,14 @@
 //! also appends to a change log. State held in memory is built by [`View::replay`] and kept up by
 //! [`View::follow`], whichever process made the write.
 //!
-//! The rules live in those types. A database supplies only the row operations of `tables.rs`.
+//! The rules live in those types. A database supplies only the row operations of `tables.rs` and `feeds/tables.rs`.
 
 mod bulk;
 mod change;
 mod codes;
 mod error;
+mod feeds;
+mod format_2;
 mod group_commit;
 mod location;
 mod postgres;
@@ -27,6 +29,7 @@ mod writer;
 pub use bulk::Bulk;
 pub use change::{EventMark, Position, Update};
 pub use error::{Error, Result};
+pub use feeds::{Feed, Seen, Subscription, Which};
 pub use location::Location;
 pub use postgres::PostgresUrl;
 pub use presence::{Presence, REPLAYING, SERVING};

@@ -20,10 +20,16 @@ impl View {
     ///
     /// An article that changes during a scan may be missed or met twice, so follow the change log as well.
     pub fn scan_articles(&self, from: ScanCursor, limit: usize) -> Result<(Vec<u64>, Option<ScanCursor>)> {
-        let documents = self.tables.documents_after(from.0, limit)?;
-        let keys = documents.iter().map(|document| document.id.fingerprint()).collect();
-        let last = documents.last().filter(|_| documents.len() == limit);
-        let next = last.and_then(|last| Some(ScanCursor((last.row.entry?, last.row.number))));
-        Ok((keys, next))
+        let (mut keys, mut cursor) = (Vec::new(), from);
+        // A page may be short without being the last.
+        while keys.len() < limit {
+            let page = self.tables.documents_after(cursor.0, limit - keys.len())?;
+            let Some(mark) = page.last().and_then(|last| Some((last.row.entry?, last.row.number))) else {
+                return Ok((keys, None));
+            };
+            keys.extend(page.iter().map(|document| document.id.fingerprint()));
+            cursor = ScanCursor(mark);
+        }
+        Ok((keys, Some(cursor)))
     }
 }

@@ -1,5 +1,6 @@
 use std::io::{self, Read, Write};
 
+use crate::change::Change;
 use crate::sealed::{Sealing, Unsealing};
 use crate::{Position, REPLAYING, Result, Store};
 
@@ -69,7 +70,7 @@ impl Store {
     pub fn publish(&self, name: &str, model: &[u8]) -> Result<()> {
         self.save_model(name, |out| out.write_all(model))?;
         self.write(|writer| {
-            writer.announce(name);
+            writer.announce(Change::Published(name.into()));
             Ok(())
         })
     }

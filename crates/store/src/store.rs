@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 
 use crate::group_commit::GroupCommit;
 use crate::postgres::Postgres;
-use crate::sqlite::Sqlite;
+use crate::sqlite::{self, Sqlite};
 use crate::tables::Database;
 use crate::{Error, Location, Position, Result, View, Writer};
 
@@ -109,8 +109,8 @@ impl Store {
         self.database.back_up(folder)
     }
 
-    /// Reads the whole store, to find damage.
-    pub fn verify(&self) -> Result<()> {
-        self.database.verify()
+    /// Makes a new store in `folder` from a backup, which is checked for damage and is only read.
+    pub fn restore(backup: &Path, folder: &Path) -> Result<()> {
+        sqlite::restore(backup, folder)
     }
 }

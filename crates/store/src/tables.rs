@@ -4,14 +4,15 @@ use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::path::Path;
 
-use newsvane_records::{Event, Id, Kind, Timestamp};
+use newsvane_records::{Event, FeedId, Id, Kind, Timestamp};
 
+use crate::feeds::tables::FeedTables;
 use crate::{Position, Presence, Result};
 
 /// The number that stands for an id, or that orders events by arrival. Numbers start at 1.
 pub type Number = i64;
 
-/// The reader of events that have none.
+/// The reader of events that have none, and of the site's subscriptions.
 pub const NOBODY: Number = 0;
 
 /// A place in a scan by time: the time and number of the last row seen.
@@ -26,11 +27,12 @@ pub struct ArticleRow {
     pub entry: Option<Timestamp>,
 }
 
-/// An article's row with its id and its JSON.
+/// An article's row with its id, its JSON and the feeds that carry it.
 pub struct Document {
     pub row: ArticleRow,
     pub id: Id,
     pub json: Option<String>,
+    pub feeds: Vec<FeedId>,
 }
 
 /// An event with its ids interned.
@@ -66,8 +68,6 @@ pub trait Database: Send + Sync {
     fn scrub(&self) -> Result<()>;
     /// Copies one moment of the data to a new store in `folder`.
     fn back_up(&self, folder: &Path) -> Result<()>;
-    /// Reads everything, to find damage.
-    fn verify(&self) -> Result<()>;
     /// Replaces a snapshot whole.
     fn put_snapshot(&self, name: &str, write: Contents) -> Result<()>;
     /// A snapshot's bytes, and their number.
@@ -76,7 +76,7 @@ pub trait Database: Send + Sync {
     fn delete_snapshot(&self, name: &str) -> Result<()>;
 }
 
-pub trait Tables: Send {
+pub trait Tables: FeedTables + Send {
     /// Returns once the transaction is on disk.
     fn commit(self: Box<Self>) -> Result<()>;
     /// A random number that tells this store from any other, its backups included.
@@ -94,7 +94,7 @@ pub trait Tables: Send {
     fn intern_readers(&self, ids: &[&Id]) -> Result<Vec<Number>>;
     /// Removes the id with its events and choices. The number is never used again.
     fn delete_reader(&self, reader: Number) -> Result<()>;
-    /// Whether the reader has any event or choice.
+    /// Whether the reader has any event, choice or subscription.
     fn reader_has_data(&self, reader: Number) -> Result<bool>;
 
     /// The rows of distinct ids, of which the unknown are added as first seen at the time given.
@@ -144,7 +144,7 @@ pub trait Tables: Send {
     fn set_choice(&self, kind: &str, key: &str, json: Option<&str>) -> Result<()>;
     /// The choices of one reader or of all, with the reader's id as the key.
     fn reader_choices(&self, reader: Option<Number>) -> Result<Vec<ChoiceRow>>;
-    /// The fingerprints of the readers who have a choice.
+    /// The fingerprints of the readers who have a choice or a subscription.
     fn choosers(&self) -> Result<Vec<i64>>;
     fn set_reader_choice(&self, reader: Number, kind: &str, json: Option<&str>) -> Result<()>;
 }

@@ -87,6 +87,7 @@ impl View {
                 take(Update::EventsThrough(mark))
             }
             Change::Choice { kind, key } => take(Update::Choice { kind, key }),
+            Change::SiteFeeds => take(Update::SiteFeeds),
             Change::ReaderChoice(reader) => take(Update::ReaderChoice(reader)),
             Change::ReaderHistory(reader) => take(Update::ReaderHistory(reader)),
             Change::ReaderGone(reader) => take(Update::ReaderGone(reader)),
@@ -148,7 +149,7 @@ impl View {
         self.tables.count_events_since(time)
     }
 
-    /// Whether any event or choice of this reader is stored.
+    /// Whether any event, choice or subscription of this reader is stored.
     pub fn knows_reader(&self, id: &Id) -> Result<bool> {
         self.of_reader(id, |reader| self.tables.reader_has_data(reader))
     }
@@ -203,7 +204,7 @@ impl View {
         self.tables.reader_choices(None)?.into_iter().map(parsed_choice).collect()
     }
 
-    /// The fingerprint of every reader who has a choice.
+    /// The fingerprint of every reader who has a choice or a subscription.
     pub fn choosers(&self) -> Result<Vec<u64>> {
         Ok(self.tables.choosers()?.into_iter().map(i64::cast_unsigned).collect())
     }
@@ -215,12 +216,12 @@ impl View {
 
 /// The articles among `documents` that are stored.
 fn parsed(documents: &[Document]) -> Result<Vec<DatedArticle>> {
-    let stored = documents.iter().filter_map(|found| Some((found.json.as_deref()?, found.row.first_seen)));
-    stored
-        .map(|(json, first_seen)| {
-            Ok(DatedArticle { article: serde_json::from_str(json)?, first_seen, feeds: Vec::new() })
-        })
-        .collect()
+    let stored = documents.iter().filter_map(|found| Some((found.json.as_deref()?, found)));
+    let dated = |(json, found): (&str, &Document)| {
+        let article = serde_json::from_str(json)?;
+        Ok(DatedArticle { article, first_seen: found.row.first_seen, feeds: found.feeds.clone() })
+    };
+    stored.map(dated).collect()
 }
 
 fn parsed_choice<T: DeserializeOwned>((kind, key, json): ChoiceRow) -> Result<Choice<T>> {

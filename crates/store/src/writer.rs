@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::change::Change;
 use crate::tables::{ArticleRow, EventRow, NOBODY, Number, Tables};
-use crate::{Result, View};
+use crate::{Result, Subscription, View};
 
 /// An article and the time at which it came.
 pub type Arrival = (Article, Timestamp);
@@ -48,7 +48,8 @@ impl Writer {
 
     /// Adds or replaces articles, and counts those that were not stored. The last copy of an id wins.
     ///
-    /// An article that is stored just so already is not written, and followers hear nothing of it.
+    /// An article that is stored just so already is not written, and followers hear nothing of it. The feeds
+    /// that carry an article stay as they are.
     pub fn put_articles(&mut self, arrivals: &[Arrival]) -> Result<usize> {
         let (seen, slots) = earliest(arrivals.iter().map(|(article, time)| (&article.id, *time)));
         let last_copies = BTreeMap::from_iter(slots.into_iter().zip(arrivals));
@@ -166,7 +167,8 @@ impl Writer {
         Ok(deleted)
     }
 
-    /// Gives `to` the events of `from`, and the choices of any kind that `to` lacks. Then `from` is unknown.
+    /// Gives `to` the events of `from`, with the choices of any kind and the subscriptions that `to` lacks.
+    /// Then `from` is unknown.
     ///
     /// Counts the events moved.
     pub fn merge_readers(&mut self, from: &Id, to: &Id) -> Result<usize> {
@@ -179,12 +181,16 @@ impl Writer {
                 self.tables().set_reader_choice(target, &kind, Some(&json))?;
             }
         }
+        for Subscription { feed, title, folder } in self.subscription_details(Some(from))? {
+            self.subscribe(Some(to), &feed.address, title.as_deref(), folder.as_deref())?;
+        }
         self.changes.push(Change::ReaderHistory(to.fingerprint()));
         self.delete_reader(from)?;
         Ok(moved)
     }
 
     pub(crate) fn delete_reader(&mut self, id: &Id) -> Result<()> {
+        self.unsubscribe_from_all(id)?;
         self.changes.push(Change::ReaderGone(id.fingerprint()));
         self.tables().reader_number(id)?.map_or(Ok(()), |reader| self.tables().delete_reader(reader))
     }
@@ -216,19 +222,31 @@ impl Writer {
         self.tables().set_reader_choice(reader, kind, json.as_deref())
     }
 
-    pub(crate) fn announce(&mut self, name: &str) {
-        self.changes.push(Change::Published(name.into()));
+    pub(crate) fn announce(&mut self, change: Change) {
+        if self.changes.last() != Some(&change) {
+            self.changes.push(change);
+        }
+    }
+
+    pub(crate) fn announce_articles(&mut self, articles: impl IntoIterator<Item = Number>) {
+        self.articles.extend(articles);
+    }
+
+    /// Keeps what was written so far from followers. A later transaction must call for a replay.
+    pub fn withhold_changes(&mut self) {
+        self.articles.clear();
+        self.changes.clear();
     }
 
     /// Tells followers to replay the store, in place of following what was written so far.
     pub fn call_for_replay(&mut self) {
-        self.articles.clear();
-        self.changes = vec![Change::Everything];
+        self.withhold_changes();
+        self.announce(Change::Everything);
     }
 }
 
 /// The distinct ids, each with its earliest time, and the place of every given id among them.
-fn earliest<'a>(
+pub(crate) fn earliest<'a>(
     sightings: impl Iterator<Item = (&'a Id, Timestamp)>,
 ) -> (Vec<(&'a Id, Timestamp)>, Vec<usize>) {
     let (mut distinct, mut slot_of) = (Vec::new(), HashMap::new());

@@ -42,8 +42,8 @@ pub(crate) struct Entry {
     /// Its date or its latest event.
     pub(super) active: Timestamp,
     pub is_live: bool,
-    /// Only such an article can be private, and knowing it here spares a look at the others.
-    pub came_by_feed: bool,
+    /// The feeds that carry it.
+    pub feeds: Vec<newsvane_records::FeedId>,
     /// It was put since the last sweep, perhaps for a request that is still on its way.
     pub(super) is_newly_put: bool,
     pub(super) counts: Counts,
@@ -69,7 +69,7 @@ impl Entry {
             visible: Timestamp::MAX..Timestamp::MAX,
             active: first_seen,
             is_live: false,
-            came_by_feed: false,
+            feeds: Vec::new(),
             is_newly_put: false,
             counts: Counts::default(),
             vector: Vector::default(),
@@ -97,7 +97,7 @@ impl Entry {
 
     /// The article, if the request may learn of it, whatever else it asks for.
     pub fn known_to(&self, request: &Request) -> Option<&Arc<Article>> {
-        self.shown_at(request.now).filter(|article| !self.came_by_feed || request.filter.reveals(article))
+        self.shown_at(request.now).filter(|_| request.filter.reveals(&self.feeds))
     }
 
     pub(super) fn set_visibility(&mut self, is_hidden: bool) {

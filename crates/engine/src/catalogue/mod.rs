@@ -21,8 +21,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 pub(crate) use slot_map::SlotMap;
 
+use crate::Settings;
 use crate::math::best;
-use crate::{Settings, feeds_of};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Catalogue {
@@ -197,8 +197,11 @@ impl Catalogue {
     fn describe(&mut self, Analyzed { dated, bag }: Analyzed) -> Slot {
         let article = dated.article;
         let previous = self.slot(&article.id).map(|slot| &self[slot]);
-        let is_unchanged = previous
-            .is_none_or(|entry| entry.counts == bag.counts() && entry.article.as_deref() == Some(&article));
+        let is_unchanged = previous.is_none_or(|entry| {
+            entry.counts == bag.counts()
+                && entry.feeds == dated.feeds
+                && entry.article.as_deref() == Some(&article)
+        });
         let first_seen = previous.map_or(dated.first_seen, |entry| entry.date.min(dated.first_seen));
         let date = article.published.unwrap_or(first_seen);
         let slot = self.name(&article.id, date);
@@ -216,7 +219,7 @@ impl Catalogue {
         entry.categories = [article.categories.first(), article.categories.last()]
             .map(|name| name.map(|name| Term::of(name)));
         entry.source = article.source.as_deref().map(Term::of);
-        entry.came_by_feed = feeds_of(&article).next().is_some();
+        entry.feeds = dated.feeds;
         entry.article = Some(Arc::new(article));
         entry.set_visibility(is_hidden);
         slot

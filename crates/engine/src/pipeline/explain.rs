@@ -48,7 +48,7 @@ impl Query<'_> {
 
     fn reason_of(&self, signal: Signal, slot: Slot) -> Option<Reason> {
         let (entry, habits) = (&self.catalogue[slot], self.taste.habits());
-        let article = || Some(self.request.filter.as_seen(entry.article.as_ref()?));
+        let article = || Some(self.request.filter.as_seen(entry.article.as_ref()?, &entry.feeds));
         match signal {
             Signal::Trending => self.popularity(slot, CROWD),
             Signal::ClickRate => {

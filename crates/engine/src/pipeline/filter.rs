@@ -37,7 +37,7 @@ impl Query<'_> {
 
     fn passes(&self, slot: Slot) -> bool {
         let (entry, request) = (&self.catalogue[slot], self.request);
-        entry.known_to(request).is_some_and(|article| request.filter.admits(article))
+        entry.known_to(request).is_some_and(|article| request.filter.admits(article, &entry.feeds))
             && request.filter.max_age_seconds.is_none_or(|most| request.now.seconds_since(entry.date) <= most)
             && !self.excluded.contains(&slot)
             && !self.taste.mutes(entry, self.source_of(entry))
@@ -45,8 +45,8 @@ impl Query<'_> {
 
     fn source_of(&self, entry: &Entry) -> Option<Term> {
         match &entry.article {
-            Some(article) if entry.came_by_feed => {
-                self.request.filter.source_of(article).map(|name| Term::of(name))
+            Some(article) if !entry.feeds.is_empty() => {
+                self.request.filter.source_of(article, &entry.feeds).map(Term::of)
             }
             _ => entry.source,
         }

@@ -122,7 +122,13 @@ impl Query<'_> {
     ) -> Item {
         let entry = &self.catalogue[slot];
         let duplicates = self.folded_with(slot).filter(|&mate| self.may_show(mate));
-        let seen = |slot: Slot| Some(self.request.filter.as_seen(self.catalogue[slot].article.as_ref()?));
+        let seen = |slot: Slot| {
+            Some(
+                self.request
+                    .filter
+                    .as_seen(self.catalogue[slot].article.as_ref()?, &self.catalogue[slot].feeds),
+            )
+        };
         let duplicates = duplicates.filter_map(seen).collect();
         Item {
             id: entry.id.clone(),

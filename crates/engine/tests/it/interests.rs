@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use newsvane_engine::{FEED_ATTRIBUTE, Feeds, Method, Request};
-use newsvane_records::{Article, Event, Keywords, Kind, Preferences};
+use newsvane_engine::{Method, Request};
+use newsvane_records::{Article, DatedArticle, Event, FeedId, Followed, Keywords, Kind, Preferences, Viewer};
 
 use crate::site::{Site, article, event, id, ids, minute};
 
@@ -133,12 +133,13 @@ fn a_muted_source_is_not_offered() {
 #[test]
 fn a_shared_article_has_the_source_that_its_reader_sees() {
     let mut site = Site::new();
-    let feeds = serde_json::json!(["https://a.example/", "https://b.example/"]);
-    let attributes = [(FEED_ATTRIBUTE.into(), feeds)].into();
-    site.put([Article { source: Some("Theirs".into()), attributes, ..article("shared", "news", 0) }]);
+    let article = Article { source: Some("Theirs".into()), ..article("shared", "news", 0) };
+    let feeds = vec![FeedId(1), FeedId(2)];
+    site.engine.put_articles(vec![DatedArticle { article, first_seen: crate::site::minute(0), feeds }]);
     let mut request = site.request("me", Method::Newest);
-    let own = BTreeMap::from([("https://b.example/".into(), "Mine".into())]);
-    request.filter.feeds = Some(Feeds { site: None, own: Some(own.into()) });
+    let own =
+        BTreeMap::from([(FeedId(2), Followed { address: "https://b.example/".into(), name: "Mine".into() })]);
+    request.filter.feeds = Some(Viewer { own: own.into(), ..Viewer::default() });
     for (source, found) in [("Theirs", 0), ("Mine", 1)] {
         request.filter.sources = vec![source.into()];
         assert_eq!(site.engine.recommend(&request).items.len(), found, "{source}");

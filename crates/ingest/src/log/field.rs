@@ -24,8 +24,8 @@ fields! {
     Reader "reader", Article "article", Time "time", Kind "kind", List "list", Placement "placement",
     Seconds "seconds", Id "id", Title "title", Summary "summary", Body "body", BodyHtml "body_html",
     Url "url", Image "image", Source "source", Language "language", Categories "categories", Tags "tags",
-    Published "published", Expires "expires", Attributes "attributes", FirstSeen "first_seen", Key "key",
-    Value "value"
+    Published "published", Expires "expires", Attributes "attributes", FirstSeen "first_seen",
+    PublishersOwn "publishers_own", Key "key", Value "value"
 }
 
 impl Field {

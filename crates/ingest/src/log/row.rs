@@ -10,7 +10,7 @@ use crate::pass::Pass;
 use crate::syntax::json::Object;
 use crate::syntax::spreadsheet::is_unknown;
 use crate::syntax::{Calendar, Cells};
-use crate::{Error, Problem, Record, State};
+use crate::{Error, Problem, Provenance, Record, State};
 
 pub enum Values<'a> {
     Table(&'a Cells),
@@ -28,7 +28,10 @@ impl<'a> Row<'a> {
         Ok(match content {
             Content::Articles => Record::Article {
                 article: self.article(&pass.calendar)?,
-                first_seen: self.time(Field::FirstSeen, &pass.calendar)?,
+                provenance: Provenance {
+                    first_seen: self.time(Field::FirstSeen, &pass.calendar)?,
+                    publishers_own: self.get(Field::PublishersOwn, Value::json)?.unwrap_or(false),
+                },
             },
             Content::Events => Record::Event(self.event(pass)?),
             Content::States => Record::State(self.state()?),

@@ -2,13 +2,13 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use newsvane_records::{Article, Event, Timestamp};
+use newsvane_records::{Article, Event};
 use serde::Serialize;
 
 use super::field::Field;
 use crate::error::InFile;
 use crate::syntax::spreadsheet::{GUARD, needs_guard};
-use crate::{Error, Problem, State};
+use crate::{Error, Problem, Provenance, State};
 
 const NAMES: [&str; 3] = ["articles.jsonl", "events.csv", "state.jsonl"];
 
@@ -39,16 +39,16 @@ impl LogWriter {
         Ok(log)
     }
 
-    /// Adds an article, with the time that it became known.
-    pub fn article(&mut self, article: &Article, first_seen: Option<Timestamp>) -> Result<(), Error> {
+    /// Adds an article, with how it came to the store.
+    pub fn article(&mut self, article: &Article, provenance: Provenance) -> Result<(), Error> {
         #[derive(Serialize)]
         struct Line<'a> {
             #[serde(flatten)]
             article: &'a Article,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            first_seen: Option<Timestamp>,
+            #[serde(flatten)]
+            provenance: Provenance,
         }
-        self.articles.json(&Line { article, first_seen })
+        self.articles.json(&Line { article, provenance })
     }
 
     /// Adds an event.

@@ -79,7 +79,8 @@ fn export_then_import_loses_nothing() {
 
     let log = tempfile::tempdir().unwrap();
     let mut writer = LogWriter::create(&log).unwrap();
-    writer.article(&article, first_seen).unwrap();
+    let provenance = newsvane_ingest::Provenance { first_seen, publishers_own: true };
+    writer.article(&article, provenance).unwrap();
     writer.event(&shown).unwrap();
     writer.state(&state).unwrap();
     writer.finish().unwrap();
@@ -87,7 +88,7 @@ fn export_then_import_loses_nothing() {
     let (records, summary) = read(&log, &Options::default()).unwrap();
     assert_eq!(
         records,
-        [Record::Article { article, first_seen }, Record::Event(shown), Record::State(state)]
+        [Record::Article { article, provenance }, Record::Event(shown), Record::State(state)]
     );
     assert_eq!(summary.notices, []);
 }

@@ -45,7 +45,7 @@ proptest! {
         let article = Article { title: Some(tags.concat()), tags, attributes, ..Article::new(events[0].article.clone()) };
         let log = tempfile::tempdir()?;
         let mut writer = LogWriter::create(&log)?;
-        writer.article(&article, None)?;
+        writer.article(&article, newsvane_ingest::Provenance::default())?;
         events.iter().try_for_each(|event| writer.event(event))?;
         writer.finish()?;
         let expected: Vec<_> = [article.into()].into_iter().chain(events.into_iter().map(Record::Event)).collect();

@@ -1,7 +1,7 @@
 //! `backup` and `restore`. A backup is itself a store, so each is a copy.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Context;
 use newsvane_store::{Location, Store};
@@ -18,21 +18,19 @@ pub struct Args {
 }
 
 pub fn back_up(args: Args) -> anyhow::Result<()> {
-    copy(&Store::open_existing(&args.data.location)?, &args.folder)?;
+    let store = Store::open_existing(&args.data.location)?;
+    let spinner = progress::spinner("Copying");
+    store.back_up(&args.folder)?;
+    drop(spinner);
     Ok(writeln!(io::stdout(), "Backed up {} to {}", args.data.location, args.folder.display())?)
 }
 
 pub fn restore(args: Args) -> anyhow::Result<()> {
-    let backup = Store::open_existing(&Location::Folder(args.folder.clone()))?;
-    backup.verify().context("nothing was restored")?;
     let Location::Folder(target) = &args.data.location else {
         anyhow::bail!("restore makes a folder: to move a backup to PostgreSQL, use export and import");
     };
-    copy(&backup, target)?;
+    let spinner = progress::spinner("Copying");
+    Store::restore(&args.folder, target).context("nothing was restored")?;
+    drop(spinner);
     Ok(writeln!(io::stdout(), "Restored {} to {}", args.folder.display(), args.data.location)?)
-}
-
-fn copy(store: &Store, folder: &Path) -> anyhow::Result<()> {
-    let _spinner = progress::spinner("Copying");
-    Ok(store.back_up(folder)?)
 }

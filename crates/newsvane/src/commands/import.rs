@@ -5,7 +5,7 @@ use anyhow::Context;
 use indicatif::HumanCount;
 use newsvane_ingest::Format;
 use newsvane_records::Id;
-use newsvane_service::{Imported, Keys};
+use newsvane_service::{Error, Imported, Keys};
 
 use crate::data::{Data, OPERATOR};
 use crate::files::Files;
@@ -44,12 +44,27 @@ pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     let keys = if args.keys { Keys::Included } else { Keys::Omitted };
     let imported = service.transfer.import(&OPERATOR, &source, keys, || bar.set_position(reading.done()));
     drop(bar);
-    let Imported { read, new_articles, new_events, deleted_articles, omitted_keys, latest_event } =
-        imported.context("nothing was imported")?;
+    let Imported {
+        read,
+        new_articles,
+        new_events,
+        deleted_articles,
+        feeds_articles,
+        omitted_keys,
+        latest_event,
+    } = match imported {
+        Err(error @ Error::Incomplete(_)) => return Err(error.into()),
+        imported => imported.context("nothing was imported")?,
+    };
 
     read.notices.iter().for_each(|notice| eprintln!("note: {notice}"));
     if deleted_articles > 0 {
         eprintln!("note: articles left out because they had been deleted: {deleted_articles}");
+    }
+    if feeds_articles > 0 {
+        eprintln!(
+            "note: articles that are only for subscribers of the feeds in their `feed` attribute: {feeds_articles}"
+        );
     }
     if omitted_keys > 0 {
         eprintln!("note: the log's keys were left out: add --keys if this installation is moving");

@@ -13,6 +13,7 @@ mod script;
 mod site;
 mod stored;
 mod topics;
+mod upgrade;
 
 use std::process::{Command, Output};
 

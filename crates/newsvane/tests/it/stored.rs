@@ -210,3 +210,20 @@ fn a_list_shows_long_ids_whole() {
     succeeds(&mut site.command("import articles.csv"));
     assert!(succeeds(&mut site.command("recommend ann")).contains(id));
 }
+
+#[test]
+fn a_folder_has_one_server() {
+    let site = Site::new();
+    let _first = site.serve();
+    assert!(
+        fails(&mut site.command("serve --listen 127.0.0.1:0")).contains("another newsvane is serving data")
+    );
+}
+
+#[test]
+fn a_copy_of_a_killed_servers_folder_is_restored_with_its_last_writes() {
+    let site = imported();
+    site.serve().read("ann", "cup");
+    succeeds(&mut site.command("restore data --data restored"));
+    assert_eq!(exported(&site, " --data restored"), exported(&site, ""));
+}

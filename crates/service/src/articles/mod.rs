@@ -1,5 +1,6 @@
 //! Stored articles: taking them in, curating them and showing them.
 
+pub(crate) mod carriers;
 pub(crate) mod curation;
 mod shown;
 
@@ -11,6 +12,7 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
+use self::carriers::Addresses;
 pub use self::curation::Curated;
 pub use self::shown::Shelf;
 use crate::error::at_most;
@@ -54,20 +56,21 @@ impl Articles {
             check_size(article, &self.limits).map_err(|error| error.at(index))?;
         }
         let now = self.node.now();
-        let arrivals = Vec::from_iter(articles.into_iter().map(|article| (article, now)));
+        let arrivals = Vec::from_iter(articles.into_iter().map(|article| ((article, now), Vec::new())));
         self.node.write(|writer| {
-            for (article, _) in &arrivals {
+            for ((article, _), _) in &arrivals {
                 writer.delete_choice(choice_kinds::DELETION, &article.id)?;
             }
-            let new = writer.put_articles(&arrivals)?;
+            let new = carriers::put(writer, arrivals)?;
             Ok(ArticleCounts { received, new, replaced: received - new })
         })
     }
 
-    /// A stored article as it was sent, even if it is embargoed, expired or hidden.
+    /// A stored article as it was sent, even if it is embargoed, expired or hidden. A feed's has its addresses.
     pub fn get(&self, _: &Admin, id: &Id) -> Result<Article> {
-        let found = self.node.read()?.articles(&[id])?.pop();
-        found.map(|dated| dated.article).ok_or(Error::NotFound("article"))
+        let view = self.node.read()?;
+        let found = view.articles(&[id])?.pop().ok_or(Error::NotFound("article"))?;
+        Addresses::new(&view).added_to(found)
     }
 
     /// Deletes an article, or one yet to come, so that no feed or import brings it back.

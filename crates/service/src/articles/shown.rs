@@ -38,15 +38,13 @@ impl Articles {
     /// The same for a reader, or else for anybody, by the fingerprints of ids. `body_html` is not safe.
     pub(crate) fn visible(&self, reader: Option<&Id>, keys: &[u64]) -> Result<Vec<DatedArticle>> {
         let (view, now) = (self.node.read()?, self.node.now());
-        let feeds = self.node.visible_feeds(&view, reader)?;
+        let viewer = self.node.visible_feeds(&view, reader)?;
         let mut shown = Vec::new();
-        for DatedArticle { article, first_seen, feeds: carriers } in view.articles_by_key(keys)? {
-            let is_out =
-                article.published.is_none_or(|from| from <= now) && article.expires.is_none_or(|to| now < to);
+        for DatedArticle { article, first_seen, feeds } in view.articles_by_key(keys)? {
             let curation: Curation = view.choice(choice_kinds::CURATION, &article.id)?.unwrap_or_default();
-            if is_out && !curation.hidden && feeds.admits(&article) {
-                let seen = feeds.as_seen(&Arc::new(article));
-                shown.push(DatedArticle { article: Arc::unwrap_or_clone(seen), first_seen, feeds: carriers });
+            if article.showing_period().contains(&now) && !curation.hidden && viewer.may_see(&feeds) {
+                let seen = viewer.as_seen(&Arc::new(article), &feeds);
+                shown.push(DatedArticle { article: Arc::unwrap_or_clone(seen), first_seen, feeds });
             }
         }
         shown.sort_by_cached_key(|dated| place_of(dated, keys));

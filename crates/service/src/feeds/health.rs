@@ -1,19 +1,15 @@
-use std::collections::BTreeMap;
-
-use newsvane_engine::FeedNames;
 use newsvane_feeds::Url;
 use newsvane_feeds::opml::Subscription;
-use newsvane_records::{Id, Timestamp};
-use newsvane_store::View;
-use serde::{Deserialize, Serialize};
+use newsvane_records::Timestamp;
+use newsvane_store::Which;
+use serde::Serialize;
 
 use super::Feeds;
 use super::state::State;
-use super::subscriptions::stored;
 use crate::{Admin, FeedError, Result, Subscriber};
 
 /// How the polling of a feed has gone.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct FeedStatus {
     /// What it calls itself.
     pub title: Option<String>,
@@ -56,47 +52,34 @@ pub struct FeedHealth {
 }
 
 impl FollowedFeed {
-    pub(super) fn of(view: &View, subscription: Subscription) -> Result<Self> {
-        let state = State::of(view, subscription.address.as_str())?;
-        let status = state.map(|state| state.status).unwrap_or_default();
-        let name = subscription.title.as_deref().or(status.title.as_deref());
-        let name = name.or(subscription.address.host_str()).unwrap_or_default().into();
-        Ok(Self { name, subscription, status })
+    pub(super) fn of(stored: newsvane_store::Subscription) -> Result<Self> {
+        let name = stored.name();
+        let State { address, status, .. } = State::of(stored.feed)?;
+        Ok(Self {
+            name,
+            subscription: Subscription { address, title: stored.title, folder: stored.folder },
+            status,
+        })
     }
 }
 
 impl Feeds {
     /// A reader's feeds, or else the site's, in order of folder and name.
     pub fn followed(&self, subscriber: &Subscriber) -> Result<Vec<FollowedFeed>> {
-        let reader = subscriber.reader();
-        let view = self.node.read()?;
-        let feeds =
-            stored(&view, reader)?.into_iter().map(|subscription| FollowedFeed::of(&view, subscription));
-        let mut feeds = feeds.collect::<Result<Vec<_>>>()?;
+        let stored = self.node.read()?.subscription_details(subscriber.reader())?;
+        let mut feeds = stored.into_iter().map(FollowedFeed::of).collect::<Result<Vec<_>>>()?;
         feeds.sort_by_cached_key(|feed| (feed.subscription.folder.clone(), feed.name.to_lowercase()));
         Ok(feeds)
     }
 
     /// Every feed that anybody follows, those that fail most first.
     pub fn health(&self, _: &Admin) -> Result<Vec<FeedHealth>> {
-        let followed = State::all(&self.node.read()?)?.into_iter().filter(|state| state.subscribers > 0);
-        let mut feeds =
-            Vec::from_iter(followed.map(|State { address, subscribers, status, .. }| FeedHealth {
-                address,
-                subscribers,
-                status,
-            }));
+        let mut feeds = Vec::new();
+        for feed in self.node.read()?.feeds(Which::FOLLOWED)? {
+            let State { address, subscribers, status, .. } = State::of(feed)?;
+            feeds.push(FeedHealth { address, subscribers, status });
+        }
         feeds.sort_by(|a, b| b.status.failures.cmp(&a.status.failures).then(a.address.cmp(&b.address)));
         Ok(feeds)
     }
-}
-
-/// What a reader, or else the site, calls each of their feeds.
-pub(crate) fn names(view: &View, reader: Option<&Id>) -> Result<Option<FeedNames>> {
-    let mut names = BTreeMap::new();
-    for subscription in stored(view, reader)? {
-        let feed = FollowedFeed::of(view, subscription)?;
-        names.insert(feed.subscription.address.into(), feed.name);
-    }
-    Ok((!names.is_empty()).then(|| names.into()))
 }

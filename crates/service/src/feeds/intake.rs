@@ -3,16 +3,17 @@
 use std::time::Instant;
 
 use foldhash::{HashMap, HashSet};
-use newsvane_feeds::{Entry, Feed, Url, full_text};
-use newsvane_records::{Article, Timestamp};
-use newsvane_store::Writer;
+use newsvane_feeds::{Feed, Url, full_text};
+use newsvane_records::{Article, FeedId, Id};
+use newsvane_store::{Seen, Which};
 use serde::Serialize;
-use serde_json::json;
 
-use super::placing::{Placed, Placer};
-use super::state::{Seen, digest};
-use super::{FeedStatus, Feeds};
+use super::digests::seen_as;
+use super::placing::Placer;
+use super::state::State;
+use super::{ENTRIES_A_TRANSACTION, Feeds};
 use crate::articles::check_size;
+use crate::pacing::giving_way;
 use crate::{FeedError, Result};
 
 /// An entry with fewer bytes of text than this is taken for a teaser.
@@ -31,14 +32,21 @@ pub struct Polled {
     pub error: Option<FeedError>,
 }
 
-/// A feed's entries, ready to store.
+/// A feed that has been read, ready to store.
 pub(super) struct Delivery {
-    address: Url,
-    title: Option<String>,
-    site: Option<Url>,
-    /// Each entry, with its article if that may have changed since the last poll.
-    entries: Vec<(Seen, Option<Article>)>,
+    pub title: Option<String>,
+    pub site: Option<Url>,
+    /// The entries that may have changed since the last poll.
+    changed: Vec<(Seen, Article)>,
+    /// The articles that the other entries are.
+    unchanged: HashSet<Id>,
     too_large: usize,
+}
+
+impl Delivery {
+    pub fn entries(&self) -> usize {
+        self.changed.len() + self.unchanged.len()
+    }
 }
 
 impl Feeds {
@@ -47,17 +55,21 @@ impl Feeds {
         if feed.entries.len() > self.limits.articles {
             return Err(FeedError::TooManyEntries(self.limits.articles).into());
         }
-        let earlier = Seen::of(&self.node.read()?, address.as_str())?;
-        let earlier = HashMap::from_iter(earlier.iter().map(|seen| (&seen.key, seen)));
+        let listed = Vec::from_iter(feed.entries.iter().map(seen_as));
+        let earlier = self.seen_earlier(address, &listed)?;
         let (settings, began) = (&self.settings, Instant::now());
-        let (mut entries, mut too_large) = (Vec::new(), 0);
-        for entry in feed.entries {
-            let mut seen = seen_as(&entry);
-            let last = earlier.get(&seen.key).copied();
-            seen.article = last.map_or(seen.article, |last| last.article.clone());
-            if last == Some(&seen) {
-                entries.push((seen, None));
+        let (mut changed, mut unchanged, mut too_large) = (Vec::new(), HashSet::default(), 0);
+        for (entry, mut seen) in feed.entries.into_iter().zip(listed) {
+            // A careless feed gives one key to several entries.
+            let namesakes = earlier.get(&seen.key).map_or(&[][..], Vec::as_slice);
+            if let Some(same) =
+                namesakes.iter().rfind(|last| last.text == seen.text && last.labels == seen.labels)
+            {
+                unchanged.insert(same.article.clone());
                 continue;
+            }
+            if let Some(last) = namesakes.last() {
+                seen.article = last.article.clone();
             }
             let mut article = entry.article;
             if settings.full_text && began.elapsed() < settings.timeout() * FULL_TEXT_TIMEOUTS {
@@ -65,11 +77,22 @@ impl Feeds {
             }
             article.body_html.take_if(|html| html.len() > self.limits.article_bytes / 2);
             match check_size(&article, &self.limits) {
-                Ok(()) => entries.push((seen, Some(article))),
+                Ok(()) => changed.push((seen, article)),
                 Err(_) => too_large += 1,
             }
         }
-        Ok(Delivery { address: address.clone(), title: feed.title, site: feed.site, entries, too_large })
+        Ok(Delivery { title: feed.title, site: feed.site, changed, unchanged, too_large })
+    }
+
+    /// What earlier polls saw under the keys of these entries.
+    fn seen_earlier(&self, address: &Url, listed: &[Seen]) -> Result<HashMap<String, Vec<Seen>>> {
+        let (view, mut earlier) = (self.node.read()?, HashMap::<_, Vec<_>>::default());
+        let Some(feed) = view.feeds(Which::At(address.as_str()))?.pop() else { return Ok(earlier) };
+        let keys = HashSet::from_iter(listed.iter().map(|seen| seen.key.as_str()));
+        for seen in view.seen(feed.id, &Vec::from_iter(keys))? {
+            earlier.entry(seen.key.clone()).or_default().push(seen);
+        }
+        Ok(earlier)
     }
 
     /// A page that cannot be had, or that says less than the feed did, leaves the article as it is.
@@ -84,48 +107,28 @@ impl Feeds {
             (article.body, article.body_html) = (Some(body.text), body.html);
         }
     }
-}
 
-impl Delivery {
-    pub fn store(self, writer: &mut Writer, status: &mut FeedStatus, now: Timestamp) -> Result<Polled> {
-        let (address, mut entries, mut polled) = (self.address.as_str(), self.entries, Polled::default());
-        let unchanged = entries.iter().filter(|(_, article)| article.is_none());
-        let taken = HashSet::from_iter(unchanged.map(|(seen, _)| seen.article.clone()));
-        let (mut placer, mut arrivals) = (Placer::new(writer, address, taken)?, Vec::new());
-        for (seen, article) in &mut entries {
-            match article.take().map(|article| placer.place(seen, article)).transpose()? {
-                Some(Placed::New(article)) => {
-                    polled.new += 1;
-                    arrivals.push((article, now));
-                }
-                Some(Placed::Edited(article)) => {
-                    polled.edited += 1;
-                    arrivals.push((article, now));
-                }
-                Some(Placed::Nothing) | None => {}
+    /// Stores the entries that have changed, a few at a time. Gives up if the feed loses its last subscriber.
+    pub(super) fn deliver(&self, feed: FeedId, delivery: &Delivery) -> Result<Option<Polled>> {
+        let mut placer = Placer::new(delivery.unchanged.clone());
+        for entries in delivery.changed.chunks(ENTRIES_A_TRANSACTION) {
+            let store = || {
+                self.node.write(|writer| {
+                    let Some(mut state) = State::if_followed(writer, feed)? else { return Ok(false) };
+                    // With the first entries, so that no subscriber is shown them under an outdated name.
+                    if state.status.title != delivery.title {
+                        state.status.title.clone_from(&delivery.title);
+                        state.save(writer)?;
+                    }
+                    placer.store(writer, &state, entries).map(|()| true)
+                })
+            };
+            let _turn = self.delivering.lock();
+            if !giving_way(store)? {
+                return Ok(None);
             }
         }
-        writer.put_articles(&arrivals)?;
-        let seen = Vec::from_iter(entries.into_iter().map(|(seen, _)| seen));
-        if seen != Seen::of(writer, address)? {
-            Seen::save(writer, address, &seen)?;
-        }
-        (status.title, status.site, status.entries) = (self.title, self.site, seen.len());
-        polled.error = (self.too_large > 0).then_some(FeedError::EntriesLeftOut(self.too_large));
-        Ok(polled)
+        let error = (delivery.too_large > 0).then_some(FeedError::EntriesLeftOut(delivery.too_large));
+        Ok(Some(Polled { new: placer.new, edited: placer.edited, error }))
     }
-}
-
-/// The date and the source are in no digest, as many feeds change those with every request.
-fn seen_as(Entry { guid, article }: &Entry) -> Seen {
-    Seen {
-        key: digest(guid.as_deref().unwrap_or(&article.id)),
-        text: text_digest(article),
-        labels: digest(&json!([article.categories, article.language]).to_string()),
-        article: article.id.clone(),
-    }
-}
-
-pub(super) fn text_digest(Article { title, summary, body, body_html, url, image, .. }: &Article) -> String {
-    digest(&json!([title, summary, body, body_html, url, image]).to_string())
 }

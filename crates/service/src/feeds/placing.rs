@@ -3,114 +3,131 @@
 //! Any feed can claim any link or GUID. So feeds share an article only while they agree on its text:
 //! otherwise one reader's feed could rewrite another's article, or be shown what only another had paid for.
 
-use foldhash::{HashMap, HashSet};
-use newsvane_engine::{FEED_ATTRIBUTE, feeds_of};
-use newsvane_records::{Article, DatedArticle, Id};
-use newsvane_store::View;
+use foldhash::HashSet;
+use newsvane_records::{Article, DatedArticle, FeedId, Id, Subscriptions, Timestamp};
+use newsvane_store::{Seen, View, Writer};
 
-use super::intake::text_digest;
-use super::state::{Seen, digest};
-use super::subscriptions::stored;
+use super::digests::digest;
+use super::state::State;
+use crate::articles::carriers::shown_text;
 use crate::articles::was_deleted;
 use crate::{Error, Result};
 
 /// What to write for an entry.
-pub(super) enum Placed {
-    /// An article that the feed did not carry before.
-    New(Article),
+enum Placed {
+    /// An article that the feed did not carry before, with all the feeds that now do.
+    New(Article, Vec<FeedId>),
     Edited(Article),
     Nothing,
 }
 
-/// Places the entries of one poll of one feed.
-pub(super) struct Placer<'a> {
-    view: &'a View,
-    address: &'a str,
-    site_feeds: HashSet<String>,
+/// Places the entries of one poll of one feed, over any number of transactions.
+pub(super) struct Placer {
     /// The articles that other entries of this poll are.
     taken: HashSet<Id>,
-    /// For each other feed that has been consulted, the digest of its text of each article.
-    texts: HashMap<String, HashMap<Id, String>>,
+    pub new: usize,
+    pub edited: usize,
 }
 
-impl<'a> Placer<'a> {
-    pub fn new(view: &'a View, address: &'a str, taken: HashSet<Id>) -> Result<Self> {
-        let site_feeds = stored(view, None)?.into_iter().map(|followed| followed.address.into()).collect();
-        Ok(Self { view, address, site_feeds, taken, texts: HashMap::default() })
+/// A feed's standing in one transaction.
+struct Claimant<'a> {
+    view: &'a View,
+    feed: &'a State,
+    site_feeds: Subscriptions,
+}
+
+impl Placer {
+    pub fn new(taken: HashSet<Id>) -> Self {
+        Self { taken, new: 0, edited: 0 }
+    }
+
+    /// Writes the articles of some entries, and notes those entries as seen.
+    pub fn store(&mut self, writer: &mut Writer, feed: &State, entries: &[(Seen, Article)]) -> Result<()> {
+        let (claimant, now) =
+            (Claimant { view: writer, feed, site_feeds: writer.subscriptions(None)? }, Timestamp::now());
+        let (mut arrivals, mut carriers, mut noted) = (Vec::new(), Vec::new(), Vec::new());
+        for (seen, article) in entries {
+            let Some((id, placed)) = self.place(&claimant, seen, article)? else { continue };
+            noted.push(Seen { article: id.clone(), ..seen.clone() });
+            match placed {
+                Placed::New(article, feeds) => {
+                    self.new += 1;
+                    arrivals.push((article, now));
+                    carriers.push((id, feeds));
+                }
+                Placed::Edited(article) => {
+                    self.edited += 1;
+                    arrivals.push((article, now));
+                }
+                Placed::Nothing => {}
+            }
+        }
+        writer.put_articles(&arrivals)?;
+        writer.set_carriers(&Vec::from_iter(carriers.iter().map(|(id, feeds)| (id, &feeds[..], now))))?;
+        Ok(writer.note_seen(feed.id, &noted, now)?)
     }
 
     /// Tries the id that the entry had before, then its own, and then one that only this feed can have.
-    pub fn place(&mut self, seen: &mut Seen, article: Article) -> Result<Placed> {
-        let apart = format!("entry:{}", digest(&format!("{} {}", self.address, article.id)));
+    fn place(&mut self, claimant: &Claimant, seen: &Seen, article: &Article) -> Result<Option<(Id, Placed)>> {
+        let apart = format!("entry:{}", digest(&format!("{} {}", claimant.feed.address, article.id)));
         for id in [seen.article.clone(), article.id.clone(), apart.parse().map_err(Error::internal)?] {
-            if !self.taken.insert(id.clone()) {
-                continue;
-            }
-            seen.article = id.clone();
-            if was_deleted(self.view, &id)? {
-                break;
-            }
-            let ours = Article { id, ..article.clone() };
-            let placed = match self.view.articles(&[&ours.id])?.pop() {
-                Some(held) => self.reconcile(held, ours, seen)?,
-                None => Some(Placed::New(carried_by(ours, &[self.address]))),
-            };
-            if let Some(placed) = placed {
-                return Ok(placed);
+            if self.taken.insert(id.clone())
+                && let Some(placed) = claimant.claim(Article { id: id.clone(), ..article.clone() }, seen)?
+            {
+                return Ok(Some((id, placed)));
             }
         }
-        Ok(Placed::Nothing)
+        Ok(None)
+    }
+}
+
+impl Claimant<'_> {
+    /// What to write for an entry under an id, or none if the id is another article's.
+    fn claim(&self, ours: Article, seen: &Seen) -> Result<Option<Placed>> {
+        if was_deleted(self.view, &ours.id)? {
+            return Ok(Some(Placed::Nothing));
+        }
+        match self.view.articles(&[&ours.id])?.pop() {
+            Some(held) => self.reconcile(held, ours, seen),
+            None => Ok(Some(Placed::New(ours, vec![self.feed.id]))),
+        }
     }
 
-    /// What to write where the id is in use, or none if the entry is not that article.
-    fn reconcile(&mut self, held: DatedArticle, ours: Article, seen: &Seen) -> Result<Option<Placed>> {
-        let mut feeds = Vec::from_iter(feeds_of(&held.article));
-        let is_site = |address: &str| self.site_feeds.contains(address);
-        let (is_trusted, is_public) = (is_site(self.address), feeds.iter().any(|feed| is_site(feed)));
+    fn reconcile(&self, held: DatedArticle, ours: Article, seen: &Seen) -> Result<Option<Placed>> {
+        let (feed, DatedArticle { article: held, mut feeds, .. }) = (self.feed.id, held);
+        let is_site = |feed: &FeedId| self.site_feeds.contains_key(feed);
+        let (is_trusted, is_public) = (is_site(&feed), feeds.iter().any(is_site));
         let is_same_page = ours.url.as_deref() == Some(&ours.id);
         if feeds.is_empty() {
             // The publisher's own, which everyone sees and no feed may touch.
             return Ok(is_same_page.then_some(Placed::Nothing));
         }
-        if feeds.contains(&self.address) {
-            let edited = carried_by(edit(&held, ours, feeds[0] == self.address), &feeds);
-            let is_due = edited != held.article && (is_trusted || self.all_agree(&feeds, seen)?);
+        if feeds.contains(&feed) {
+            let edited = edit(&held, ours, feeds[0] == feed);
+            let is_due = edited != held && (is_trusted || self.all_agree(&held.id, &feeds, &seen.text)?);
             return Ok(Some(if is_due { Placed::Edited(edited) } else { Placed::Nothing }));
         }
-        if text_digest(&ours) == text_digest(&held.article) || (is_public && is_same_page) {
-            feeds.push(self.address);
-            return Ok(Some(Placed::New(carried_by(held.article.clone(), &feeds))));
+        if shown_text(&ours) == shown_text(&held) || (is_public && is_same_page) {
+            feeds.push(feed);
+            return Ok(Some(Placed::New(held, feeds)));
         }
         // The site's events will name this link, so a reader's feed cannot keep it by coming first.
-        feeds.insert(0, self.address);
-        Ok((is_trusted && is_same_page).then(|| Placed::New(carried_by(ours, &feeds))))
+        feeds.insert(0, feed);
+        Ok((is_trusted && is_same_page).then_some(Placed::New(ours, feeds)))
     }
 
     /// Whether every other feed that carries the article has this text for it too.
-    fn all_agree(&mut self, feeds: &[&str], seen: &Seen) -> Result<bool> {
-        for &feed in feeds.iter().filter(|&&feed| feed != self.address) {
-            if !self.texts.contains_key(feed) {
-                let texts = Seen::of(self.view, feed)?.into_iter().map(|seen| (seen.article, seen.text));
-                self.texts.insert(feed.into(), texts.collect());
-            }
-            if self.texts[feed].get(&seen.article) != Some(&seen.text) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+    fn all_agree(&self, article: &Id, feeds: &[FeedId], text: &str) -> Result<bool> {
+        let digests = self.view.text_digests(article)?;
+        let agrees = |feed: &FeedId| digests.iter().any(|(other, digest)| other == feed && digest == text);
+        Ok(feeds.iter().filter(|&&feed| feed != self.feed.id).all(agrees))
     }
 }
 
 /// Only the feed that the source is named after has a say in the labels.
-fn edit(held: &DatedArticle, ours: Article, is_first_feed: bool) -> Article {
+fn edit(held: &Article, ours: Article, is_first_feed: bool) -> Article {
     // The date never moves forward, or every touch of an old entry would make it news again.
-    let published = held.article.published.map(|date| date.min(ours.published.unwrap_or(date)));
-    let Article { source, categories, language, .. } =
-        if is_first_feed { &ours } else { &held.article }.clone();
+    let published = held.published.map(|date| date.min(ours.published.unwrap_or(date)));
+    let Article { source, categories, language, .. } = if is_first_feed { &ours } else { held }.clone();
     Article { published, source, categories, language, ..ours }
-}
-
-pub(super) fn carried_by(mut article: Article, feeds: &[&str]) -> Article {
-    article.attributes.insert(FEED_ATTRIBUTE.into(), feeds.into());
-    article
 }

@@ -1,18 +1,19 @@
 //! Fetching feeds and noting how it went. No transaction is open while the network is waited for.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use newsvane_feeds::{Feed, Fetched, Url, Validators, next_poll};
-use newsvane_records::Timestamp;
-use newsvane_store::Writer;
+use newsvane_records::{FeedId, Timestamp};
+use newsvane_store::{Which, Writer};
 use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::intake::Delivery;
 use super::state::State;
-use super::subscriptions::{place_of, stored};
+use super::subscriptions::{find, parse_address};
 use super::{Feeds, Polled};
-use crate::{Admin, Clock, Error, FeedError, FeedSettings, Result, Subscriber};
+use crate::{Admin, Clock, Error, FeedError, Result, Subscriber};
 
 /// A feed whose poller has died is polled again this many timeouts later.
 const LEASE_TIMEOUTS: f64 = 10.0;
@@ -38,21 +39,22 @@ pub(super) enum Answer {
 #[derive(Clone, Copy)]
 enum Urgency {
     Due,
+    /// Those that were refused for their private addresses, which the settings now allow.
+    NewlyAllowed,
     AskedByReader,
     AskedByAdmin,
 }
 
 impl Urgency {
-    fn takes(self, state: &State, now: Timestamp, settings: &FeedSettings) -> bool {
+    fn takes(self, state: &State, now: Timestamp) -> bool {
         let has_rested = state.status.last_poll.is_none_or(|last| now.seconds_since(last) >= REST_SECONDS);
         let is_wanted = match self {
             Self::Due => false,
+            Self::NewlyAllowed => state.status.error == Some(FeedError::PrivateAddress),
             Self::AskedByReader => has_rested && !state.is_throttled(),
             Self::AskedByAdmin => true,
         };
-        let is_newly_allowed =
-            settings.allow_private_addresses && state.status.error == Some(FeedError::PrivateAddress);
-        state.subscribers > 0 && (is_wanted || is_newly_allowed || state.status.next_poll <= now)
+        is_wanted || state.status.next_poll <= now
     }
 }
 
@@ -61,19 +63,18 @@ impl Feeds {
     ///
     /// Unless an admin asks, a feed is left out if it was polled in the last minute or has asked for a pause.
     pub fn refresh(&self, subscriber: &Subscriber, address: Option<&str>) -> Result<Vec<Refreshed>> {
-        let reader = subscriber.reader();
-        let mut list = stored(&self.node.read()?, reader)?;
-        if let Some(address) = address {
-            list = vec![list[place_of(&list, address)?].clone()];
-        }
+        let followed = match address.map(parse_address).transpose()? {
+            Some(address) => vec![find(&self.node.read()?, subscriber.reader(), &address)?],
+            None => self.node.read()?.subscription_details(subscriber.reader())?,
+        };
         let urgency = if subscriber.is_admin() { Urgency::AskedByAdmin } else { Urgency::AskedByReader };
-        self.poll_all(list.into_iter().map(|subscription| subscription.address).collect(), urgency)
+        self.poll_all(followed.into_iter().map(|subscription| subscription.feed).collect(), urgency)
     }
 
     /// Polls every feed that anybody follows, now.
-    pub fn refresh_all(&self, admin: &Admin) -> Result<Vec<Refreshed>> {
-        let addresses = self.health(admin)?.into_iter().map(|feed| feed.address);
-        self.poll_all(addresses.collect(), Urgency::AskedByAdmin)
+    pub fn refresh_all(&self, _: &Admin) -> Result<Vec<Refreshed>> {
+        let followed = self.node.read()?.feeds(Which::FOLLOWED)?;
+        self.poll_all(followed, Urgency::AskedByAdmin)
     }
 
     /// One round of polling, on one node for all. Under the log clock there is none, so that a replay is repeatable.
@@ -81,20 +82,30 @@ impl Feeds {
         if !self.settings.poll || self.node.clock() == Clock::Log || !self.node.store().leads("feeds")? {
             return Ok(());
         }
-        let (mut states, now) = (State::all(&self.node.read()?)?, Timestamp::now());
-        self.purge_long_abandoned(&states, now)?;
-        states.retain(|state| Urgency::Due.takes(state, now, &self.settings));
-        states.sort_by_key(|state| state.status.next_poll);
-        self.poll_all(states.into_iter().map(|state| state.address).collect(), Urgency::Due).map(drop)
+        let now = Timestamp::now();
+        self.purge_long_abandoned(now)?;
+        let is_retrying = self.settings.allow_private_addresses && !self.has_retried_refused.load(Relaxed);
+        let (which, urgency) = if is_retrying {
+            (Which::FOLLOWED, Urgency::NewlyAllowed)
+        } else {
+            (Which::DueBy(now), Urgency::Due)
+        };
+        let feeds = self.node.read()?.feeds(which)?;
+        self.poll_all(feeds, urgency)?;
+        self.has_retried_refused.store(true, Relaxed);
+        Ok(())
     }
 
-    fn poll_all(&self, addresses: Vec<Url>, urgency: Urgency) -> Result<Vec<Refreshed>> {
-        let workers = addresses.len().min(self.settings.parallel.get().into());
-        let (queue, outcomes) = (Mutex::new(addresses.into_iter()), Mutex::new(Vec::new()));
+    fn poll_all(&self, feeds: Vec<newsvane_store::Feed>, urgency: Urgency) -> Result<Vec<Refreshed>> {
+        let (mut states, now) =
+            (feeds.into_iter().map(State::of).collect::<Result<Vec<_>>>()?, Timestamp::now());
+        states.retain(|state| urgency.takes(state, now));
+        let workers = states.len().min(self.settings.parallel.get().into());
+        let (queue, outcomes) = (Mutex::new(states.into_iter()), Mutex::new(Vec::new()));
         let next = || queue.lock().next();
         let work = || {
-            while let Some(address) = next() {
-                let outcome = self.poll(address, urgency).transpose();
+            while let Some(state) = next() {
+                let outcome = self.poll(state.id, urgency).transpose();
                 outcomes.lock().extend(outcome);
             }
         };
@@ -104,14 +115,13 @@ impl Feeds {
         Ok(refreshed)
     }
 
-    fn poll(&self, address: Url, urgency: Urgency) -> Result<Option<Refreshed>> {
-        let Some(known) = self.claim(&address, urgency)? else { return Ok(None) };
-        let answer = match self.fetch(&address, &known) {
+    fn poll(&self, feed: FeedId, urgency: Urgency) -> Result<Option<Refreshed>> {
+        let Some(State { address, validators, .. }) = self.claim(feed, urgency)? else { return Ok(None) };
+        let answer = match self.fetch(&address, &validators) {
             Err(Error::Feed(error)) => Answer::Failed(error),
             answer => answer?,
         };
-        let polled = self.node.write(|writer| self.record(writer, &address, answer))?;
-        Ok(Some(Refreshed { address, polled }))
+        Ok(Some(Refreshed { address, polled: self.record(feed, answer)? }))
     }
 
     fn fetch(&self, address: &Url, known: &Validators) -> Result<Answer> {
@@ -122,43 +132,56 @@ impl Feeds {
         Ok(Answer::Changed(self.prepare_delivery(address, feed)?.into(), validators))
     }
 
-    /// Puts off a feed's next poll, so that no other thread or process finds it due meanwhile.
-    fn claim(&self, address: &Url, urgency: Urgency) -> Result<Option<Validators>> {
-        self.node.store().write(|writer| {
-            let (state, now) = (State::of(writer, address.as_str())?, Timestamp::now());
-            let Some(mut state) = state.filter(|state| urgency.takes(state, now, &self.settings)) else {
-                return Ok(None);
-            };
-            state.status.last_poll = Some(now);
-            state.status.next_poll = now.plus_seconds(LEASE_TIMEOUTS * self.settings.timeout().as_secs_f64());
-            state.save(writer)?;
-            Ok(Some(state.validators))
+    /// Takes a feed for a poll, unless another thread or process has meanwhile.
+    fn claim(&self, feed: FeedId, urgency: Urgency) -> Result<Option<State>> {
+        self.node.write(|writer| {
+            let mut state =
+                State::if_followed(writer, feed)?.filter(|state| urgency.takes(state, Timestamp::now()));
+            if let Some(state) = &mut state {
+                self.lease(writer, state)?;
+            }
+            Ok(state)
         })
     }
 
-    /// Stores an answer's articles and its validators together, so that a crash skips no entry.
-    pub(super) fn record(&self, writer: &mut Writer, address: &Url, answer: Answer) -> Result<Polled> {
-        // Its last subscriber may have been erased during the fetch.
-        let Some(mut state) = State::of(writer, address.as_str())? else { return Ok(Polled::default()) };
+    /// Puts off a feed's next poll, so that nobody finds it due while it is being fetched and stored.
+    pub(super) fn lease(&self, writer: &mut Writer, state: &mut State) -> Result<()> {
+        let now = Timestamp::now();
+        state.status.last_poll = Some(now);
+        state.status.next_poll = now.plus_seconds(LEASE_TIMEOUTS * self.settings.timeout().as_secs_f64());
+        state.save(writer)
+    }
+
+    /// Stores an answer's entries and only then its validators, so that a crash skips no entry.
+    pub(super) fn record(&self, feed: FeedId, answer: Answer) -> Result<Polled> {
+        let polled = match &answer {
+            Answer::Unchanged => Some(Polled::default()),
+            Answer::Changed(delivery, _) => self.deliver(feed, delivery)?,
+            Answer::Failed(error) => Some(Polled { error: Some(error.clone()), ..Polled::default() }),
+        };
+        let Some(polled) = polled else { return Ok(Polled::default()) };
+        self.node.write(|writer| match State::if_followed(writer, feed)? {
+            Some(state) => self.after_poll(state, answer, &polled).save(writer),
+            None => Ok(()),
+        })?;
+        Ok(polled)
+    }
+
+    fn after_poll(&self, mut state: State, answer: Answer, polled: &Polled) -> State {
         let (status, now) = (&mut state.status, Timestamp::now());
         if matches!(answer, Answer::Failed(_)) {
             status.failures = status.failures.saturating_add(1);
         } else {
             (status.failures, status.last_success) = (0, Some(now));
         }
-        let polled = match answer {
-            Answer::Unchanged => Polled::default(),
-            Answer::Changed(delivery, validators) => {
-                state.validators = validators;
-                delivery.store(writer, status, now)?
-            }
-            Answer::Failed(error) => Polled { error: Some(error), ..Polled::default() },
-        };
+        if let Answer::Changed(delivery, validators) = answer {
+            status.entries = delivery.entries();
+            (status.title, status.site, state.validators) = (delivery.title, delivery.site, validators);
+        }
         let interval = self.settings.interval_seconds();
         status.last_poll = Some(now);
         status.next_poll = next_poll(now, interval, status.failures, polled.error.as_ref());
         status.error.clone_from(&polled.error);
-        state.save(writer)?;
-        Ok(polled)
+        state
     }
 }

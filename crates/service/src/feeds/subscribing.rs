@@ -1,13 +1,15 @@
 //! What a subscriber can do: follow, file, leave, import and export feeds.
 
-use newsvane_feeds::Document;
+use foldhash::HashSet;
 use newsvane_feeds::opml::{self, Subscription};
-use newsvane_records::Timestamp;
+use newsvane_feeds::{Document, Url};
+use newsvane_records::{Id, Timestamp};
+use newsvane_store::{View, Which};
 use serde::Serialize;
 
 use super::poll::Answer;
 use super::state::State;
-use super::subscriptions::{add, parse_address, place_of, save, stored};
+use super::subscriptions::{add, check, find, parse_address};
 use super::{Feeds, FollowedFeed};
 use crate::error::at_most;
 use crate::{Result, Subscriber};
@@ -42,33 +44,38 @@ impl Feeds {
         address: &str,
         folder: Option<&str>,
     ) -> Result<Subscribed> {
-        let reader = subscriber.reader();
-        let typed = parse_address(address)?;
-        let known = State::of(&self.node.read()?, typed.as_str())?;
-        let (address, answer) = match known {
-            Some(state) if state.subscribers > 0 && state.status.last_success.is_some() => (typed, None),
-            _ => {
-                let found = self.settings.fetcher().discover(&typed, Timestamp::now())?;
-                let delivery = self.prepare_delivery(&found.address, found.feed)?;
-                (found.address, Some(Answer::Changed(delivery.into(), found.validators)))
+        let (reader, folder) = (subscriber.reader(), name(folder));
+        let (address, answer) = self.locate(parse_address(address)?)?;
+        let (feed, is_new) = self.node.write(|writer| {
+            let wanted = Subscription { address: address.clone(), title: None, folder: folder.clone() };
+            let is_new = add(writer, reader, &[wanted])? > 0;
+            self.admit_subscriptions(writer, reader)?;
+            let stored = find(writer, reader, &address)?;
+            let feed = stored.feed.id;
+            if !is_new && folder.is_some() {
+                writer.file_subscription(reader, feed, stored.title.as_deref(), folder.as_deref())?;
             }
-        };
-        self.node.write(|writer| {
-            let mut list = stored(writer, reader)?;
-            let place = list.iter().position(|followed| followed.address == address);
-            let mut subscription = match place {
-                Some(place) => list.remove(place),
-                None => Subscription { address: address.clone(), title: None, folder: None },
-            };
-            subscription.folder = name(folder).or(subscription.folder);
-            list.push(subscription.clone());
-            self.admit_subscriptions(&list)?;
-            save(writer, reader, &list)?;
-            if let Some(answer) = answer {
-                self.record(writer, &address, answer)?;
+            if answer.is_some() {
+                self.lease(writer, &mut State::of(stored.feed)?)?;
             }
-            Ok(Subscribed { feed: FollowedFeed::of(writer, subscription)?, is_new: place.is_none() })
-        })
+            Ok((feed, is_new))
+        })?;
+        if let Some(answer) = answer {
+            self.record(feed, answer)?;
+        }
+        Ok(Subscribed { feed: FollowedFeed::of(find(&self.node.read()?, reader, &address)?)?, is_new })
+    }
+
+    /// The feed that an address leads to, with what it holds unless it is being polled already.
+    fn locate(&self, typed: Url) -> Result<(Url, Option<Answer>)> {
+        let known = self.node.read()?.feeds(Which::At(typed.as_str()))?.pop();
+        let followed = known.filter(|feed| feed.subscribers > 0).map(State::of).transpose()?;
+        if followed.is_some_and(|state| state.status.last_success.is_some()) {
+            return Ok((typed, None));
+        }
+        let found = self.settings.fetcher().discover(&typed, Timestamp::now())?;
+        let delivery = self.prepare_delivery(&found.address, found.feed)?;
+        Ok((found.address, Some(Answer::Changed(delivery.into(), found.validators))))
     }
 
     /// Sets what a subscriber calls a feed and where they file it. `None` or a blank clears either.
@@ -79,14 +86,29 @@ impl Feeds {
         title: Option<&str>,
         folder: Option<&str>,
     ) -> Result<()> {
-        self.change_subscription(subscriber, address, |list, place| {
-            (list[place].title, list[place].folder) = (name(title), name(folder));
+        let filed =
+            Subscription { address: parse_address(address)?, title: name(title), folder: name(folder) };
+        check(&filed)?;
+        self.node.write(|writer| {
+            let feed = find(writer, subscriber.reader(), &filed.address)?.feed.id;
+            writer.file_subscription(
+                subscriber.reader(),
+                feed,
+                filed.title.as_deref(),
+                filed.folder.as_deref(),
+            )?;
+            Ok(())
         })
     }
 
     /// Stops following a feed. Its articles leave this subscriber's lists at once.
     pub fn unsubscribe(&self, subscriber: &Subscriber, address: &str) -> Result<()> {
-        self.change_subscription(subscriber, address, |list, place| drop(list.remove(place)))
+        let address = parse_address(address)?;
+        self.node.write(|writer| {
+            let feed = find(writer, subscriber.reader(), &address)?.feed.id;
+            writer.unsubscribe(subscriber.reader(), feed)?;
+            Ok(())
+        })
     }
 
     /// Adds the feeds of an OPML file. None is fetched yet: a server polls them within seconds.
@@ -98,9 +120,11 @@ impl Feeds {
     pub fn add_subscriptions(&self, subscriber: &Subscriber, list: opml::List) -> Result<SubscriptionCounts> {
         let reader = subscriber.reader();
         let received = list.subscriptions.len();
+        // Before the transaction too, which a huge list would otherwise hold for long.
+        self.admit_count(HashSet::from_iter(list.subscriptions.iter().map(|one| &one.address)).len())?;
         self.node.write(|writer| {
-            let new = add(writer, reader, list.subscriptions)?;
-            self.admit_subscriptions(&stored(writer, reader)?)?;
+            let new = add(writer, reader, &list.subscriptions)?;
+            self.admit_subscriptions(writer, reader)?;
             Ok(SubscriptionCounts { new, known: received - new, skipped: list.skipped })
         })
     }
@@ -111,23 +135,12 @@ impl Feeds {
         Ok(opml::write(&Vec::from_iter(self.followed(subscriber)?.into_iter().map(named))))
     }
 
-    fn change_subscription(
-        &self,
-        subscriber: &Subscriber,
-        address: &str,
-        change: impl FnOnce(&mut Vec<Subscription>, usize),
-    ) -> Result<()> {
-        let reader = subscriber.reader();
-        self.node.write(|writer| {
-            let mut list = stored(writer, reader)?;
-            let place = place_of(&list, address)?;
-            change(&mut list, place);
-            save(writer, reader, &list)
-        })
+    fn admit_subscriptions(&self, view: &View, reader: Option<&Id>) -> Result<()> {
+        self.admit_count(view.subscription_details(reader)?.len())
     }
 
-    fn admit_subscriptions(&self, list: &[Subscription]) -> Result<()> {
-        at_most(self.settings.max_subscriptions, "subscriptions", list.len(), None)
+    fn admit_count(&self, subscriptions: usize) -> Result<()> {
+        at_most(self.settings.max_subscriptions, "subscriptions", subscriptions, None)
     }
 }
 

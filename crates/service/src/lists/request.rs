@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use newsvane_engine::{Feeds, Filter, Method, Request};
+use newsvane_engine::{Filter, Method, Request};
 use newsvane_records::{Id, Timestamp};
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -91,7 +91,7 @@ impl ListRequest {
             max_age_seconds: self.max_age_hours.map(|hours| hours * 3600.0),
             attributes,
             exclude: bounded(self.exclude, limits.ids, "exclude")?,
-            feeds: Some(Feeds::default()),
+            feeds: Some(newsvane_records::Viewer::default()),
         };
         request.context = bounded(self.context, limits.context, "context")?;
         let cursor = self.cursor.as_deref().map(str::parse).transpose();

@@ -12,8 +12,8 @@ use std::iter;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use newsvane_engine::{Feeds, RankerView};
-use newsvane_records::{Id, Timestamp};
+use newsvane_engine::RankerView;
+use newsvane_records::{Id, Timestamp, Viewer};
 use newsvane_store::{Presence, Store, View, Writer};
 
 pub(crate) use self::freshness::Answering;
@@ -118,7 +118,7 @@ impl Node {
     }
 
     /// The feeds whose articles a reader, or else anybody, may see.
-    pub(crate) fn visible_feeds(&self, view: &View, reader: Option<&Id>) -> Result<Feeds> {
+    pub(crate) fn visible_feeds(&self, view: &View, reader: Option<&Id>) -> Result<Viewer> {
         self.main.visibility.fetch(view, reader)
     }
 

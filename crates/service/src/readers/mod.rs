@@ -14,7 +14,7 @@ use utoipa::ToSchema;
 pub use self::interests::Profile;
 pub use self::preferences::PreferenceChanges;
 use crate::feeds::subscriptions;
-use crate::{Access, ActingFor, Articles, Caller, Error, Feeds, Node, Result, Role, Search};
+use crate::{Access, ActingFor, Articles, Caller, Error, Feeds, Node, Result, Role, Search, choice_kinds};
 
 /// Everything that is stored about a reader.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -72,14 +72,22 @@ impl Readers {
             return Err(Error::NotFound("reader"));
         }
         let choices = view.reader_choices(reader)?.into_iter().map(|choice| (choice.kind, choice.value));
-        Ok(ReaderExport { reader: reader.clone(), events: view.history(reader)?, choices: choices.collect() })
+        let mut choices = BTreeMap::from_iter(choices);
+        let feeds = subscriptions::listed(&view, Some(reader))?;
+        if !feeds.is_empty() {
+            choices.insert(choice_kinds::FEEDS.into(), serde_json::json!(feeds));
+        }
+        Ok(ReaderExport { reader: reader.clone(), events: view.history(reader)?, choices })
     }
 
     /// Erases a reader, known or not. When this succeeds, the id is in none of the store's files.
     ///
     /// Nor is anything of the articles that went with them in this node's search index.
     pub fn erase(&self, reader: &ActingFor) -> Result<()> {
-        self.feeds.erase_reader(reader.id())?;
+        if self.feeds.erase_reader(reader.id())? {
+            // The stored snapshots hold the same articles.
+            self.node.replace_snapshots()?;
+        }
         self.node.store().erase_reader(reader.id())?;
         self.node.catch_up()?;
         self.search.scrub()
@@ -101,8 +109,6 @@ impl Readers {
         self.node.write(|writer| {
             preferences::merge(writer, &visitor, account)?;
             shelves::merge(writer, &visitor, account)?;
-            let followed = subscriptions::take_all(writer, &visitor)?;
-            subscriptions::add(writer, Some(account), followed)?;
             Ok(Merged { events: writer.merge_readers(&visitor, account)? })
         })
     }

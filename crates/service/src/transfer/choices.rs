@@ -17,7 +17,9 @@ pub fn check(state: &State) -> Result<()> {
         choice_kinds::SAVED => parsed::<Vec<Id>>(state).map(drop),
         choice_kinds::ATOM => parsed::<FeedGrant>(state).map(drop),
         choice_kinds::CURATION => curation::check(&parsed(state)?),
-        choice_kinds::FEEDS | choice_kinds::SITE_FEEDS => parsed::<Vec<Subscription>>(state).map(drop),
+        choice_kinds::FEEDS | choice_kinds::SITE_FEEDS => {
+            parsed::<Vec<Subscription>>(state)?.iter().try_for_each(subscriptions::check)
+        }
         choice_kinds::KEY => parsed::<StoredKey>(state).map(drop),
         choice_kinds::SECRET | choice_kinds::LATEST_SIGN_OUT => parsed::<String>(state).map(drop),
         choice_kinds::DELETION | choice_kinds::SIGN_OUT => parsed::<Timestamp>(state).map(drop),
@@ -34,9 +36,11 @@ pub fn import(writer: &mut Writer, state: &State) -> Result<()> {
     let State { kind, key, value } = state;
     match kind.as_str() {
         choice_kinds::FEEDS => {
-            return subscriptions::add(writer, Some(&key_as_id(state)?), parsed(state)?).map(drop);
+            return subscriptions::add(writer, Some(&key_as_id(state)?), &parsed::<Vec<_>>(state)?).map(drop);
         }
-        choice_kinds::SITE_FEEDS => return subscriptions::add(writer, None, parsed(state)?).map(drop),
+        choice_kinds::SITE_FEEDS => {
+            return subscriptions::add(writer, None, &parsed::<Vec<_>>(state)?).map(drop);
+        }
         choice_kinds::DELETION => drop(writer.delete_articles(&[&key_as_id(state)?])?),
         choice_kinds::EXPERIMENT if parsed::<Experiment>(state)?.stopped.is_none() => {
             if let Some(other) = Experiment::running(writer)?.filter(|running| running.name != *key) {

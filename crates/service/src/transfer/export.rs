@@ -1,11 +1,13 @@
 use std::path::Path;
 
-use newsvane_ingest::{LogWriter, State};
+use newsvane_ingest::{LogWriter, Provenance, State};
 use newsvane_records::Timestamp;
-use newsvane_store::Choice;
+use newsvane_store::{Choice, View};
 
 use super::{Keys, Transfer};
-use crate::{Admin, Result};
+use crate::articles::carriers::Addresses;
+use crate::feeds::subscriptions::listed;
+use crate::{Admin, Result, choice_kinds};
 
 /// What an export wrote.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,16 +30,21 @@ impl Transfer {
             *counter += 1;
             progress();
         };
+        let mut addresses = Addresses::new(&view);
         for dated in view.all_articles() {
             let dated = dated?;
-            log.article(&dated.article, Some(dated.first_seen))?;
+            // Unmarked, an import would take these addresses for feeds that restrict it.
+            let publishers_own = dated.feeds.is_empty() && !dated.article.feed_addresses().is_empty();
+            let provenance = Provenance { first_seen: Some(dated.first_seen), publishers_own };
+            log.article(&addresses.added_to(dated)?, provenance)?;
             count(&mut counts.articles);
         }
         for event in view.events_since(Timestamp::MIN) {
             log.event(&event?)?;
             count(&mut counts.events);
         }
-        let choices = view.all_choices()?.into_iter().chain(view.all_reader_choices()?);
+        let choices =
+            view.all_choices()?.into_iter().chain(view.all_reader_choices()?).chain(subscriptions(&view)?);
         for Choice { kind, key, value } in choices.filter(|choice| keys.admits(&choice.kind)) {
             log.state(&State { kind, key, value })?;
             count(&mut counts.choices);
@@ -45,4 +52,18 @@ impl Transfer {
         log.finish()?;
         Ok(counts)
     }
+}
+
+/// The site's subscriptions and each reader's, as the choices that stand for them in a log.
+fn subscriptions(view: &View) -> Result<Vec<Choice>> {
+    let readers = view.subscribing_readers()?;
+    let of_readers = readers.iter().map(|reader| (choice_kinds::FEEDS, reader.as_str(), Some(reader)));
+    let mut choices = Vec::new();
+    for (kind, key, reader) in [(choice_kinds::SITE_FEEDS, "site", None)].into_iter().chain(of_readers) {
+        let list = listed(view, reader)?;
+        if !list.is_empty() {
+            choices.push(Choice { kind: kind.into(), key: key.into(), value: serde_json::json!(list) });
+        }
+    }
+    Ok(choices)
 }

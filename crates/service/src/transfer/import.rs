@@ -1,20 +1,20 @@
-use std::sync::mpsc;
-use std::{mem, thread};
+use newsvane_ingest::{Record, Source, Summary};
+use newsvane_records::Timestamp;
+use newsvane_store::SERVING;
 
-use newsvane_ingest::{Place, Record, Source, Summary};
-use newsvane_records::{Id, Timestamp};
-use newsvane_store::{Bulk, Writer};
+use super::loading::Loader;
+use super::reading::{BatchSize, in_batches};
+use super::{Keys, Transfer};
+use crate::pacing::giving_way;
+use crate::{Admin, Error, Result, choice_kinds};
 
-use super::{Keys, Transfer, choices};
-use crate::articles::{check_size, was_deleted};
-use crate::{Admin, Error, Fault, Limits, Result, events};
+const LARGE: BatchSize = BatchSize { events: 50_000, others: 1000 };
+/// Few enough that a server's write which comes behind them waits only for milliseconds.
+const SMALL: BatchSize = BatchSize { events: 1000, others: 100 };
 
-/// The events read before they are written. An article counts as [`ARTICLE_WEIGHT`] of them.
-const BATCH: usize = 50_000;
-const ARTICLE_WEIGHT: usize = 50;
-
-/// Followers take this many events in their stride. More, or any that are this late, call for a replay.
-const FOLLOWED_EVENTS: usize = 100_000;
+/// Followers take this many events and articles in their stride. More, or events this late, call for a replay.
+const FOLLOWED_EVENTS: u64 = 100_000;
+const FOLLOWED_ARTICLES: u64 = 20_000;
 const FOLLOWED_LATENESS_SECONDS: f64 = 3600.0;
 
 /// What an import did.
@@ -28,133 +28,127 @@ pub struct Imported {
     pub new_events: usize,
     /// The articles left out because they had been deleted.
     pub deleted_articles: usize,
+    /// The articles that named the feeds that carry them, and are only for those feeds' subscribers.
+    pub feeds_articles: usize,
     /// The keys and secrets left out.
     pub omitted_keys: usize,
     /// The time of the latest event in the files.
     pub latest_event: Option<Timestamp>,
 }
 
+/// The times of a log's records.
+#[derive(Default)]
+struct Span {
+    earliest_event: Option<Timestamp>,
+    latest_event: Option<Timestamp>,
+    latest_published: Option<Timestamp>,
+}
+
 impl Transfer {
-    /// Stores all of a source's records or, if it fails or is interrupted, none.
+    /// Stores a source's records, and calls `progress` now and then. Bad input changes nothing.
     ///
-    /// `progress` is called now and then. Other writes wait until the import ends.
+    /// With no server on the store this is one transaction. Beside a server it is many, and if it fails between
+    /// them, with [`Error::Incomplete`], running it again completes it.
     pub fn import(&self, _: &Admin, source: &Source, keys: Keys, progress: impl Fn()) -> Result<Imported> {
+        if self.node.store().is_attended(SERVING)? {
+            self.import_in_steps(source, Loader::new(keys), progress)
+        } else {
+            self.import_at_once(source, Loader::new(keys), progress)
+        }
+    }
+
+    fn import_at_once(&self, source: &Source, mut loader: Loader, progress: impl Fn()) -> Result<Imported> {
         self.node.write(|writer| {
-            let mut import = Import::new(writer, keys)?;
+            let (store_latest, mut span, mut undated) = (writer.latest_event()?, Span::default(), Vec::new());
             let (read, new_events) = writer.in_bulk(|bulk| {
-                thread::scope(|scope| {
-                    let (sender, batches) = mpsc::sync_channel(1);
-                    let reading = scope.spawn(move || read_in_batches(source, &self.limits, &sender));
-                    for batch in batches {
-                        import.write(bulk, batch)?;
-                        progress();
-                    }
-                    reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                in_batches(source, &self.limits, LARGE, |batch| {
+                    span.cover(&batch);
+                    undated.extend(loader.write(bulk, batch)?);
+                    progress();
+                    Ok(())
                 })
             })?;
-            import.finish(writer, read, new_events)
+            if let Some(arrival) = span.default_arrival(store_latest) {
+                undated.chunks(LARGE.events).try_for_each(|ids| writer.backdate_articles(ids, arrival))?;
+            }
+            if new_events as u64 > FOLLOWED_EVENTS || (new_events > 0 && span.is_late(store_latest)) {
+                writer.call_for_replay();
+            }
+            Ok(Imported { read, new_events, latest_event: span.latest_event, ..loader.outcome })
+        })
+    }
+
+    fn import_in_steps(&self, source: &Source, mut loader: Loader, progress: impl Fn()) -> Result<Imported> {
+        let (mut span, mut experiments) = (Span::default(), Vec::new());
+        let read = in_batches(source, &self.limits, LARGE, |batch| {
+            span.cover(&batch);
+            experiments.extend(batch.into_iter().filter_map(|record| match record {
+                Record::State(state) if state.kind == choice_kinds::EXPERIMENT => Some(state),
+                _ => None,
+            }));
+            progress();
+            Ok(())
+        })?;
+        // Only an experiment can be refused for what the store holds, so those go first.
+        self.node.write(|writer| loader.put_choices(writer, &experiments))?;
+
+        let store_latest = self.node.read()?.latest_event()?;
+        loader.default_arrival = span.default_arrival(store_latest).unwrap_or(loader.default_arrival);
+        loader.is_withheld = read.events > FOLLOWED_EVENTS || read.articles > FOLLOWED_ARTICLES;
+        let written = self.write_in_steps(source, &mut loader, progress);
+        // Even after a failure, and even if nothing was new: an earlier run may have been cut short before this.
+        let replayed = if loader.is_withheld || (loader.outcome.new_events > 0 && span.is_late(store_latest))
+        {
+            self.node.write(|writer| {
+                writer.call_for_replay();
+                Ok(())
+            })
+        } else {
+            Ok(())
+        };
+        written.and(replayed).map_err(|cause| Error::Incomplete(cause.into()))?;
+        Ok(Imported { read, latest_event: span.latest_event, ..loader.outcome })
+    }
+
+    fn write_in_steps(&self, source: &Source, loader: &mut Loader, progress: impl Fn()) -> Result<Summary> {
+        in_batches(source, &self.limits, SMALL, |mut batch| {
+            batch.retain(
+                |record| !matches!(record, Record::State(state) if state.kind == choice_kinds::EXPERIMENT),
+            );
+            let write = || self.node.write(|writer| writer.in_bulk(|bulk| loader.write(bulk, batch)));
+            let (_, new_events) = giving_way(write)?;
+            loader.outcome.new_events += new_events;
+            progress();
+            Ok(())
         })
     }
 }
 
-fn read_in_batches(
-    source: &Source,
-    limits: &Limits,
-    sender: &mpsc::SyncSender<Vec<Record>>,
-) -> Result<Summary> {
-    let (mut batch, mut weight, wall) = (Vec::new(), 0, Timestamp::now());
-    let summary = source.read_with_places(|record, place| {
-        check(&record, limits, wall, place)?;
-        weight += if matches!(record, Record::Article { .. }) { ARTICLE_WEIGHT } else { 1 };
-        batch.push(record);
-        if weight >= BATCH {
-            weight = 0;
-            sender.send(mem::take(&mut batch)).map_err(Error::internal)?;
-        }
-        Ok::<_, Error>(())
-    })?;
-    sender.send(batch).map_err(Error::internal)?;
-    Ok(summary)
-}
-
-struct Import {
-    keys: Keys,
-    began: Timestamp,
-    /// The store's latest event before the import.
-    store_latest: Option<Timestamp>,
-    /// The articles whose arrival is the log's latest time, which is known only at the end.
-    undated: Vec<Id>,
-    latest_published: Option<Timestamp>,
-    earliest_event: Timestamp,
-    outcome: Imported,
-}
-
-impl Import {
-    fn new(writer: &Writer, keys: Keys) -> Result<Self> {
-        Ok(Self {
-            store_latest: writer.latest_event()?,
-            keys,
-            began: Timestamp::now(),
-            undated: Vec::new(),
-            latest_published: None,
-            earliest_event: Timestamp::MAX,
-            outcome: Imported::default(),
-        })
-    }
-
-    fn write(&mut self, bulk: &mut Bulk, batch: Vec<Record>) -> Result<()> {
-        let (mut arrivals, mut events, mut states) = (Vec::new(), Vec::new(), Vec::new());
-        for record in batch {
+impl Span {
+    fn cover(&mut self, records: &[Record]) {
+        for record in records {
             match record {
-                Record::Article { article, .. } if was_deleted(bulk, &article.id)? => {
-                    self.outcome.deleted_articles += 1;
-                }
-                Record::Article { article, first_seen } => {
-                    self.latest_published = self.latest_published.max(article.published);
-                    self.undated.extend(first_seen.is_none().then(|| article.id.clone()));
-                    arrivals.push((article, first_seen.unwrap_or(self.began).min(self.began)));
+                Record::Article { article, .. } => {
+                    self.latest_published = self.latest_published.max(article.published)
                 }
                 Record::Event(event) => {
-                    self.outcome.latest_event = self.outcome.latest_event.max(Some(event.time));
-                    self.earliest_event = self.earliest_event.min(event.time);
-                    events.push(event);
+                    self.earliest_event =
+                        Some(self.earliest_event.map_or(event.time, |time| time.min(event.time)));
+                    self.latest_event = self.latest_event.max(Some(event.time));
                 }
-                Record::State(state) if self.keys.admits(&state.kind) => states.push(state),
-                Record::State(_) => self.outcome.omitted_keys += 1,
-                Record::Judgement(_) | Record::Labels(_) => {}
+                _ => {}
             }
         }
-        self.outcome.new_articles += bulk.put_articles(&arrivals)?;
-        bulk.load_events(&events)?;
-        states.iter().try_for_each(|state| choices::import(bulk, state))
     }
 
-    fn finish(self, writer: &mut Writer, read: Summary, new_events: usize) -> Result<Imported> {
-        // Articles that come with no times at all are taken to belong with what is stored.
-        if let Some(arrival) = self.outcome.latest_event.or(self.latest_published).or(self.store_latest) {
-            self.undated.chunks(BATCH).try_for_each(|ids| writer.backdate_articles(ids, arrival))?;
-        }
-        let lateness = self.store_latest.map_or(f64::MAX, |latest| latest.seconds_since(self.earliest_event));
-        if new_events > FOLLOWED_EVENTS || (new_events > 0 && lateness > FOLLOWED_LATENESS_SECONDS) {
-            writer.call_for_replay();
-        }
-        Ok(Imported { read, new_events, ..self.outcome })
+    /// Articles arrive at the log's latest time or, if it has no times at all, with what is stored.
+    fn default_arrival(&self, store_latest: Option<Timestamp>) -> Option<Timestamp> {
+        self.latest_event.or(self.latest_published).or(store_latest)
     }
-}
 
-/// Holds a record to the same rules as one that comes by HTTP.
-fn check(record: &Record, limits: &Limits, wall: Timestamp, place: Option<Place>) -> Result<()> {
-    let (checked, id) = match record {
-        Record::Article { article, .. } => (check_size(article, limits), article.id.as_str()),
-        Record::Event(event) => (events::check(event, wall), event.article.as_str()),
-        Record::State(state) => (choices::check(state), state.key.as_str()),
-        Record::Judgement(_) | Record::Labels(_) => return Ok(()),
-    };
-    let Err(Error::Invalid(fault) | Error::TooLarge(fault)) = checked else { return checked };
-    let place = match place {
-        Some(Place { file, line }) => format!("{}, line {line}", file.display()),
-        None => format!("the record for {id:?}"),
-    };
-    let message = format!("{place}, field {:?}: {}", fault.field.unwrap_or_default(), fault.message);
-    Err(Error::Invalid(Fault { message, ..Fault::default() }))
+    /// Whether events come so long before the store's latest that followers cannot take them in order.
+    fn is_late(&self, store_latest: Option<Timestamp>) -> bool {
+        let lateness = store_latest.zip(self.earliest_event).map(|(latest, ours)| latest.seconds_since(ours));
+        lateness.is_none_or(|seconds| seconds > FOLLOWED_LATENESS_SECONDS)
+    }
 }

@@ -3,6 +3,8 @@
 mod choices;
 mod export;
 mod import;
+mod loading;
+mod reading;
 
 use std::sync::Arc;
 
@@ -36,7 +38,6 @@ pub enum Keys {
 
 impl Keys {
     fn admits(self, kind: &str) -> bool {
-        !kind.starts_with(choice_kinds::OF_POLLING)
-            && (self == Self::Included || !kind.starts_with(choice_kinds::OF_ACCESS))
+        self == Self::Included || !kind.starts_with(choice_kinds::OF_ACCESS)
     }
 }

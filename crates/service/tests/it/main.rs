@@ -2,12 +2,18 @@
 
 mod articles;
 mod events;
+mod import;
 mod privacy;
 mod readers;
 mod replay;
 
+use std::path::Path;
+
+use newsvane_ingest::{Options, Source};
 use newsvane_records::{Article, Id};
-use newsvane_service::{Admin, Caller, Clock, KeyRequest, Scope, Service, Settings, SignedIn, TokenRequest};
+use newsvane_service::{
+    Admin, Caller, Clock, Imported, KeyRequest, Keys, Scope, Service, Settings, SignedIn, TokenRequest,
+};
 use newsvane_store::{Location, Store};
 use tempfile::TempDir;
 
@@ -60,6 +66,23 @@ impl Site {
     fn put(&self, articles: serde_json::Value) -> newsvane_service::Result<()> {
         let articles: Vec<Article> = serde_json::from_value(articles).expect("these are articles");
         self.articles.put(&self.admin, articles).map(drop)
+    }
+
+    /// Imports a file of this name, with one line for each record.
+    fn import(
+        &self,
+        name: &str,
+        records: impl IntoIterator<Item = serde_json::Value>,
+    ) -> newsvane_service::Result<Imported> {
+        let file = self.folder.path().join(name);
+        let lines = String::from_iter(records.into_iter().map(|record| format!("{record}\n")));
+        std::fs::write(&file, lines).expect("the file can be written");
+        self.import_from(&file)
+    }
+
+    fn import_from(&self, path: &Path) -> newsvane_service::Result<Imported> {
+        let source = Source::open([path], &Options::default())?;
+        self.transfer.import(&self.admin, &source, Keys::Omitted, || ())
     }
 }
 

@@ -7,6 +7,7 @@
 mod connection;
 mod duties;
 mod errors;
+mod feeds;
 mod migrations;
 mod parts;
 mod pool;
@@ -28,6 +29,7 @@ use self::pool::Pool;
 use self::presence::Attendance;
 use self::primary::Primary;
 pub use self::url::PostgresUrl;
+use crate::codes::text_fingerprint;
 use crate::store::PATIENCE;
 use crate::tables::{Contents, Database, Tables};
 use crate::{Error, Position, Presence, Result};
@@ -49,7 +51,7 @@ impl Postgres {
 
     pub fn open(url: &PostgresUrl) -> Result<Self> {
         let primary = Arc::new(Primary::new(url.clone()));
-        migrations::migrate(&primary.connect("setup")?)?;
+        migrations::migrate(&Pool::new(primary.clone(), "setup", 1))?;
         Ok(Self {
             readers: Pool::new(primary.clone(), "reader", url.pool_size),
             writer: Pool::new(primary.clone(), "writer", 1),
@@ -65,9 +67,7 @@ impl Postgres {
 
     /// Starts a transaction in which the snapshot of this name is gone. Those for one name take turns.
     fn without_snapshot(&self, name: &str) -> Result<pool::Lease> {
-        let hash = blake3::hash(name.as_bytes());
-        let lock = WRITE_LOCK ^ i64::from_le_bytes(std::array::from_fn(|k| hash.as_bytes()[k]));
-        let lease = begin_locked(&self.readers, lock)?;
+        let lease = begin_locked(&self.readers, WRITE_LOCK ^ text_fingerprint(name))?;
         lease.run("DELETE FROM snapshots WHERE name = $1", &[&name])?;
         Ok(lease)
     }
@@ -124,10 +124,6 @@ impl Database for Postgres {
 
     fn back_up(&self, _folder: &Path) -> Result<()> {
         Err(Error::Failed("back up PostgreSQL with its own tools, such as pg_dump, or use export".into()))
-    }
-
-    fn verify(&self) -> Result<()> {
-        Err(Error::Failed("check PostgreSQL with its own tool, pg_amcheck".into()))
     }
 
     fn put_snapshot(&self, name: &str, write: Contents) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Turning rows into records, and records into the arrays that statements take.
 
-use newsvane_records::{Event, Id, Timestamp};
+use newsvane_records::{Event, FeedId, Id, Timestamp};
 use tokio_postgres::Row;
 use tokio_postgres::types::FromSqlOwned;
 
@@ -40,7 +40,8 @@ pub fn article(row: &Row) -> Result<ArticleRow> {
 macro_rules! select_documents {
     ($rest:literal) => {
         concat!(
-            "SELECT a.number, a.first_seen, a.entry, a.id, (SELECT json FROM documents WHERE article = a.number) ",
+            "SELECT a.number, a.first_seen, a.entry, a.id, (SELECT json FROM article_texts WHERE article = a.number),
+                    ARRAY (SELECT feed FROM entries e WHERE article = a.number AND e.place IS NOT NULL ORDER BY e.place) ",
             $rest
         )
     };
@@ -48,7 +49,8 @@ macro_rules! select_documents {
 pub(super) use select_documents;
 
 pub fn document(row: &Row) -> Result<Document> {
-    Ok(Document { row: article(row)?, id: article_id(row, 3)?, json: row.try_get(4)? })
+    let feeds = row.try_get::<_, Vec<i64>>(5)?.into_iter().map(FeedId).collect();
+    Ok(Document { row: article(row)?, id: required_id(row, 3)?, json: row.try_get(4)?, feeds })
 }
 
 /// The query that [`event`] reads, with the rest of its clauses.
@@ -67,7 +69,7 @@ pub(super) use select_events;
 pub fn event(row: &Row) -> Result<Event> {
     Ok(Event {
         reader: id(row, 1)?,
-        article: article_id(row, 2)?,
+        article: required_id(row, 2)?,
         kind: kind_of_code(row.try_get::<_, i16>(3)?.into())?,
         time: Timestamp::from_millis(row.try_get(4)?),
         list: id(row, 5)?,
@@ -84,6 +86,6 @@ fn id(row: &Row, column: usize) -> Result<Option<Id>> {
     text(row, column)?.map(str::parse).transpose().map_err(damaged)
 }
 
-fn article_id(row: &Row, column: usize) -> Result<Id> {
+pub fn required_id(row: &Row, column: usize) -> Result<Id> {
     text(row, column)?.unwrap_or_default().parse().map_err(damaged)
 }

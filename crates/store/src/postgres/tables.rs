@@ -25,8 +25,8 @@ impl Tables for Lease {
     /// Positions follow the clock, in microseconds. So if a failover or a restore loses the end of the
     /// log, later changes do not take the lost ones' positions, and a follower that saw those can tell.
     fn append_changes(&self, changes: &[String]) -> Result<()> {
-        let sql = "INSERT INTO changes
-                   SELECT (SELECT greatest((SELECT max(position) FROM changes), trimmed,
+        let sql = "INSERT INTO change_log
+                   SELECT (SELECT greatest((SELECT max(position) FROM change_log), trimmed,
                                            (extract(epoch FROM clock_timestamp()) * 1e6)::bigint) FROM store)
                           + place, change
                    FROM unnest($1::text[]) WITH ORDINALITY AS given (change, place)";
@@ -34,26 +34,26 @@ impl Tables for Lease {
     }
 
     fn last_change(&self, through: Position) -> Result<Position> {
-        let sql = "SELECT coalesce((SELECT max(position) FROM changes WHERE position <= $1),
+        let sql = "SELECT coalesce((SELECT max(position) FROM change_log WHERE position <= $1),
                                    (SELECT trimmed FROM store))";
         self.value(PROMPT, sql, &[&through.0]).map(Position)
     }
 
     fn changes_after(&self, position: Position, limit: usize) -> Result<Vec<(Position, String)>> {
-        let sql = "SELECT position, change FROM changes WHERE position > $1 ORDER BY position LIMIT $2";
+        let sql = "SELECT position, change FROM change_log WHERE position > $1 ORDER BY position LIMIT $2";
         self.rows(sql, &[&position.0, &(limit as i64)], |row| {
             Ok((Position(row.try_get(0)?), row.try_get(1)?))
         })
     }
 
     fn trim_changes(&self, behind: Position, kept: usize, limit: usize) -> Result<usize> {
-        let sql = "WITH cut AS (SELECT position FROM changes WHERE position <= $1
+        let sql = "WITH cut AS (SELECT position FROM change_log WHERE position <= $1
                                 ORDER BY position DESC OFFSET $2 LIMIT 1),
-                        batch AS (SELECT position FROM changes WHERE position <= (SELECT position FROM cut)
+                        batch AS (SELECT position FROM change_log WHERE position <= (SELECT position FROM cut)
                                   ORDER BY position LIMIT $3),
                         noted AS (UPDATE store SET trimmed = (SELECT max(position) FROM batch)
                                   WHERE EXISTS (SELECT FROM batch))
-                   DELETE FROM changes WHERE position = ANY (ARRAY (SELECT position FROM batch))";
+                   DELETE FROM change_log WHERE position = ANY (ARRAY (SELECT position FROM batch))";
         self.run(sql, &[&behind.0, &(kept as i64), &(limit as i64)])
     }
 
@@ -85,7 +85,8 @@ impl Tables for Lease {
 
     fn reader_has_data(&self, reader: Number) -> Result<bool> {
         let sql = "SELECT EXISTS (SELECT FROM events WHERE reader = $1)
-                       OR EXISTS (SELECT FROM reader_choices WHERE reader = $1)";
+                       OR EXISTS (SELECT FROM reader_choices WHERE reader = $1)
+                       OR EXISTS (SELECT FROM subscriptions WHERE reader = $1)";
         self.value(AMPLE, sql, &[&reader])
     }
 
@@ -125,8 +126,8 @@ impl Tables for Lease {
             last.iter().filter_map(|(&article, &json)| Some((article, json?))).unzip();
         let deleted =
             Vec::from_iter(last.iter().filter(|(_, json)| json.is_none()).map(|(&article, _)| article));
-        let sql = "WITH gone AS (DELETE FROM documents WHERE article = ANY ($3))
-                   INSERT INTO documents SELECT * FROM unnest($1::bigint[], $2::text[])
+        let sql = "WITH gone AS (DELETE FROM article_texts WHERE article = ANY ($3))
+                   INSERT INTO article_texts SELECT * FROM unnest($1::bigint[], $2::text[])
                    ON CONFLICT (article) DO UPDATE SET json = excluded.json";
         unless_empty(documents, || self.run(sql, &[&stored, &texts, &deleted]).map(drop))
     }
@@ -325,7 +326,8 @@ impl Tables for Lease {
     }
 
     fn choosers(&self) -> Result<Vec<i64>> {
-        let sql = "SELECT fingerprint FROM readers WHERE number IN (SELECT reader FROM reader_choices)";
+        let sql = "SELECT (SELECT fingerprint FROM readers WHERE number = reader)
+                   FROM (SELECT reader FROM reader_choices UNION SELECT reader FROM subscriptions WHERE reader > 0) c";
         self.rows(sql, &[], rows::first)
     }
 
@@ -341,6 +343,6 @@ impl Tables for Lease {
 }
 
 /// Spares an empty batch its round trip.
-fn unless_empty<T, R: Default>(batch: &[T], statement: impl FnOnce() -> Result<R>) -> Result<R> {
+pub fn unless_empty<T, R: Default>(batch: &[T], statement: impl FnOnce() -> Result<R>) -> Result<R> {
     if batch.is_empty() { Ok(R::default()) } else { statement() }
 }

@@ -1,10 +1,12 @@
 //! The store as one SQLite file in a folder, with its snapshots beside it.
 
+mod feeds;
 mod files;
 mod indexes;
 mod locks;
 mod migrations;
 mod pool;
+mod restore;
 mod rows;
 mod tables;
 
@@ -21,6 +23,7 @@ use rusqlite::{Connection, ErrorCode};
 
 use self::files::{Paced, make_private_folder};
 use self::pool::{Pool, connect};
+pub use self::restore::restore;
 use crate::store::PATIENCE;
 use crate::tables::{Contents, Database, Tables};
 use crate::{Error, Position, Presence, Result};
@@ -50,13 +53,13 @@ impl Sqlite {
         let file = folder.join(FILE);
         // Switching a new file to WAL fails rather than waits if another process is doing the same.
         let _turn = locks::exclusive(folder, "open")?;
-        let mut connection = connect(&file, READER_CACHE_MIB)?;
+        let connection = connect(&file, READER_CACHE_MIB)?;
         connection.pragma_update(None, "journal_mode", "WAL")?;
-        migrations::migrate(&mut connection)?;
-        let readers = Pool::new(file.clone(), READER_CACHE_MIB);
+        // On a connection of its own, as altering a table opens temporary storage that an import has to move.
+        migrations::migrate(Pool::new(file.clone(), WRITER_CACHE_MIB).lease()?)?;
         Ok(Self {
             folder: folder.into(),
-            readers,
+            readers: Pool::new(file.clone(), READER_CACHE_MIB),
             writers: Pool::new(file, WRITER_CACHE_MIB),
             checkpointer: Mutex::new(connection),
             duties: Mutex::default(),
@@ -132,22 +135,12 @@ impl Database for Sqlite {
     }
 
     fn back_up(&self, folder: &Path) -> Result<()> {
-        if Self::exists(folder) {
-            return Err(Error::Occupied(folder.display().to_string()));
-        }
-        make_private_folder(folder)?;
-        files::replace(&folder.join(FILE), |draft| {
+        make_store_file(folder, |draft| {
             let absolute = std::path::absolute(draft)?;
             let path = absolute.to_str().ok_or_else(|| Error::Failed("the path is not UTF-8".into()))?;
             self.readers.lease()?.execute("VACUUM INTO ?", [path])?;
-            connect(draft, READER_CACHE_MIB)?.execute("UPDATE store SET identity = random()", [])?;
             Ok(())
         })
-    }
-
-    fn verify(&self) -> Result<()> {
-        let verdict: String = self.readers.lease()?.value("PRAGMA integrity_check(1)", [])?;
-        if verdict == "ok" { Ok(()) } else { Err(Error::Damaged(verdict)) }
     }
 
     fn put_snapshot(&self, name: &str, write: Contents) -> Result<()> {
@@ -172,6 +165,19 @@ impl Database for Sqlite {
     fn delete_snapshot(&self, name: &str) -> Result<()> {
         Ok(files::delete(&self.snapshot_file(name))?)
     }
+}
+
+/// Has `copy` write the file of a new store, which then gets an identity of its own.
+fn make_store_file(folder: &Path, copy: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    if Sqlite::exists(folder) {
+        return Err(Error::Occupied(folder.display().to_string()));
+    }
+    make_private_folder(folder)?;
+    files::replace(&folder.join(FILE), |draft| {
+        copy(draft)?;
+        connect(draft, READER_CACHE_MIB)?.execute("UPDATE store SET identity = random()", [])?;
+        Ok(())
+    })
 }
 
 impl From<rusqlite::Error> for Error {

@@ -1,6 +1,8 @@
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use rusqlite::{Connection, OpenFlags};
@@ -9,6 +11,7 @@ use crate::Result;
 use crate::store::PATIENCE;
 
 const IDLE_KEPT: usize = 4;
+const RETRY_INTERVAL: Duration = Duration::from_millis(1);
 
 /// Connections to one file, kept for their prepared statements and cached pages.
 pub struct Pool {
@@ -30,8 +33,9 @@ impl Pool {
 }
 
 pub fn connect(file: &Path, cache_mib: usize) -> Result<Connection> {
-    let connection = Connection::open_with_flags(file, OpenFlags::default() - OpenFlags::SQLITE_OPEN_URI)?;
-    connection.busy_timeout(PATIENCE)?;
+    let mut connection =
+        Connection::open_with_flags(file, OpenFlags::default() - OpenFlags::SQLITE_OPEN_URI)?;
+    connection.busy_handler(Some(wait_for_turn))?;
     connection.set_prepared_statement_cache_capacity(64);
     // A batch of events dirties about a page for each reader, so checkpoints are spaced widely.
     connection.execute_batch(&format!(
@@ -41,6 +45,12 @@ pub fn connect(file: &Path, cache_mib: usize) -> Result<Connection> {
         cache_mib << 10,
     ))?;
     Ok(connection)
+}
+
+/// Says whether to try again. SQLite's own waits grow to 100 ms, and would miss the pauses of another process.
+fn wait_for_turn(attempts: i32) -> bool {
+    thread::sleep(RETRY_INTERVAL);
+    RETRY_INTERVAL * attempts.unsigned_abs() < PATIENCE
 }
 
 /// A connection on loan. Dropping it rolls back any transaction that is still open.

@@ -1,6 +1,6 @@
 //! Running statements, and turning their rows into records.
 
-use newsvane_records::{Event, Id, Timestamp};
+use newsvane_records::{Event, FeedId, Id, Timestamp};
 use rusqlite::types::FromSql;
 use rusqlite::{Params, Row};
 
@@ -58,7 +58,10 @@ pub fn article(row: &Row) -> Result<ArticleRow> {
 macro_rules! select_documents {
     ($rest:literal) => {
         concat!(
-            "SELECT number, first_seen, entry, id, json FROM articles LEFT JOIN documents ON article = number ",
+            "SELECT number, first_seen, entry, id, json,
+                    (SELECT group_concat(feed ORDER BY place) FROM entries e
+                     WHERE e.article = articles.number AND place IS NOT NULL)
+             FROM articles LEFT JOIN article_texts ON article = number ",
             $rest
         )
     };
@@ -66,7 +69,9 @@ macro_rules! select_documents {
 pub(super) use select_documents;
 
 pub fn document(row: &Row) -> Result<Document> {
-    Ok(Document { row: article(row)?, id: required_id(row, 3)?, json: row.get(4)? })
+    let feeds = text(row, 5)?.into_iter().flat_map(|numbers| numbers.split(','));
+    let feeds = feeds.map(|number| number.parse().map(FeedId).map_err(damaged)).collect::<Result<_>>()?;
+    Ok(Document { row: article(row)?, id: required_id(row, 3)?, json: row.get(4)?, feeds })
 }
 
 /// The query that [`event`] reads, with the rest of its clauses.
@@ -101,6 +106,6 @@ fn id(row: &Row, column: usize) -> Result<Option<Id>> {
     text(row, column)?.map(str::parse::<Id>).transpose().map_err(damaged)
 }
 
-fn required_id(row: &Row, column: usize) -> Result<Id> {
-    id(row, column)?.ok_or_else(|| damaged("an article has no id"))
+pub fn required_id(row: &Row, column: usize) -> Result<Id> {
+    id(row, column)?.ok_or_else(|| damaged("an id is missing"))
 }

@@ -21,17 +21,17 @@ impl Tables for Lease {
     fn append_changes(&self, changes: &[String]) -> Result<()> {
         changes
             .iter()
-            .try_for_each(|json| self.run("INSERT INTO changes (change) VALUES (?)", [json]).map(drop))
+            .try_for_each(|json| self.run("INSERT INTO change_log (change) VALUES (?)", [json]).map(drop))
     }
 
     fn last_change(&self, through: Position) -> Result<Position> {
         let sql =
-            "SELECT coalesce((SELECT max(position) FROM changes WHERE position <= ?), trimmed) FROM store";
+            "SELECT coalesce((SELECT max(position) FROM change_log WHERE position <= ?), trimmed) FROM store";
         self.value(sql, [through.0]).map(Position)
     }
 
     fn changes_after(&self, position: Position, limit: usize) -> Result<Vec<(Position, String)>> {
-        let sql = "SELECT position, change FROM changes WHERE position > ? ORDER BY position LIMIT ?";
+        let sql = "SELECT position, change FROM change_log WHERE position > ? ORDER BY position LIMIT ?";
         self.rows(sql, [position.0, limit as i64], |row| Ok((Position(row.get(0)?), row.get(1)?)))
     }
 
@@ -40,7 +40,7 @@ impl Tables for Lease {
         let trimmed: i64 = self.value("SELECT trimmed FROM store", [])?;
         let through = (behind.0 - kept as i64).min(trimmed + limit as i64);
         self.run("UPDATE store SET trimmed = ?1 WHERE trimmed < ?1", [through])?;
-        self.run("DELETE FROM changes WHERE position <= ?", [through])
+        self.run("DELETE FROM change_log WHERE position <= ?", [through])
     }
 
     fn reader_number(&self, id: &Id) -> Result<Option<Number>> {
@@ -65,7 +65,8 @@ impl Tables for Lease {
 
     fn reader_has_data(&self, reader: Number) -> Result<bool> {
         let sql = "SELECT EXISTS (SELECT 1 FROM events WHERE reader = ?1)
-                   OR EXISTS (SELECT 1 FROM reader_choices WHERE reader = ?1)";
+                   OR EXISTS (SELECT 1 FROM reader_choices WHERE reader = ?1)
+                   OR EXISTS (SELECT 1 FROM subscriptions WHERE reader = ?1)";
         self.value(sql, [reader])
     }
 
@@ -93,8 +94,10 @@ impl Tables for Lease {
     fn set_documents(&self, documents: &[(Number, Option<String>)]) -> Result<()> {
         for (article, json) in documents {
             match json {
-                Some(json) => self.run("INSERT OR REPLACE INTO documents VALUES (?, ?)", (article, json))?,
-                None => self.run("DELETE FROM documents WHERE article = ?", [article])?,
+                Some(json) => {
+                    self.run("INSERT OR REPLACE INTO article_texts VALUES (?, ?)", (article, json))?
+                }
+                None => self.run("DELETE FROM article_texts WHERE article = ?", [article])?,
             };
         }
         Ok(())
@@ -262,7 +265,8 @@ impl Tables for Lease {
     }
 
     fn choosers(&self) -> Result<Vec<i64>> {
-        let sql = "SELECT fingerprint FROM readers WHERE number IN (SELECT reader FROM reader_choices)";
+        let sql = "SELECT fingerprint FROM readers
+                   WHERE number IN (SELECT reader FROM reader_choices UNION SELECT reader FROM subscriptions)";
         self.rows(sql, [], rows::first)
     }
 

@@ -1,4 +1,5 @@
 use newsvane_records::{Article, DatedArticle};
+use newsvane_store::ScanCursor;
 
 use crate::*;
 
@@ -9,6 +10,7 @@ on_every_database!(
     a_scan_passes_page_boundaries_among_equal_times,
     an_unchanged_article_is_no_change,
     articles_are_found_by_fingerprint,
+    a_scan_goes_on_from_among_equal_times_to_later_ones,
 );
 
 fn stored(store: &Store, name: &str) -> Option<DatedArticle> {
@@ -66,4 +68,17 @@ fn articles_are_found_by_fingerprint(store: Fixture) {
     let keys = ["b", "only named", "unknown", "a"].map(|name| id(name).fingerprint());
     let found = store.read().unwrap().articles_by_key(&keys).unwrap();
     assert_eq!(Vec::from_iter(found.into_iter().map(|dated| dated.article)), [article("b"), article("a")]);
+}
+
+fn a_scan_goes_on_from_among_equal_times_to_later_ones(store: Fixture) {
+    let arrivals =
+        [("a", 1), ("b", 1), ("c", 1), ("d", 2), ("e", 3)].map(|(name, time)| (article(name), at(time)));
+    store.commit(|w| w.put_articles(&arrivals));
+    let (mut scanned, mut next) = (Vec::new(), Some(ScanCursor::START));
+    while let Some(cursor) = next {
+        let keys;
+        (keys, next) = store.read().unwrap().scan_articles(cursor, 2).unwrap();
+        scanned.extend(keys);
+    }
+    assert_eq!(scanned, arrivals.map(|(article, _)| article.id.fingerprint()));
 }

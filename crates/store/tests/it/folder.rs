@@ -68,7 +68,6 @@ fn a_backup_is_a_store_that_takes_none_of_the_originals_snapshots() {
     assert!(matches!(store.back_up(elsewhere.path()), Err(Error::Occupied(_))));
     fs::copy(store.folder().join("s.snapshot"), elsewhere.path().join("s.snapshot")).unwrap();
     let copy = Store::open_existing(&Location::Folder(elsewhere.path().into())).unwrap();
-    assert_eq!(copy.verify(), Ok(()));
     assert_eq!(all_events(&copy), [read("r", "a", 1)]);
     assert_eq!(snapshot(&copy, "s"), Ok(None));
 }

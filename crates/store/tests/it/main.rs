@@ -16,6 +16,7 @@ macro_rules! on_every_database {
 mod articles;
 mod changes;
 mod events;
+mod feeds;
 mod folder;
 mod processes;
 mod readers;

@@ -75,8 +75,11 @@ fn read_log(source: &Source) -> anyhow::Result<Log> {
     let summary = source.read(|record| {
         counter.inc(1);
         match record {
-            Record::Article { article, first_seen } => {
-                log.add_article(Article { published: article.published.or(first_seen), ..article });
+            Record::Article { article, provenance } => {
+                log.add_article(Article {
+                    published: article.published.or(provenance.first_seen),
+                    ..article
+                });
             }
             Record::Event(event) => log.add_event(&event),
             Record::Judgement(judged) if judged.relevance > 0 => {

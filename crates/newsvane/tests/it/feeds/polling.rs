@@ -96,3 +96,19 @@ fn full_text_is_fetched_once_and_only_when_it_is_asked_for() {
     );
     assert!(!text(&article["body"]).contains('<') && text(&article["body_html"]).contains("<p>"));
 }
+
+#[test]
+fn a_feed_of_many_transactions_is_stored_edited_and_erased_whole() {
+    let (web, site) = (Web::start(), site());
+    let ends = Vec::from_iter((0..250).map(|number| number.to_string()));
+    let titled = |title| rss("Post", &Vec::from_iter(ends.iter().map(|end| (end.as_str(), title))));
+    assert!(
+        run(&site, format!("feeds add {} --reader ann", web.serve("/rss", titled("Ferry"))))
+            .contains("250 entries")
+    );
+    assert_eq!(refresh(&site, ""), "0 0");
+    web.serve("/rss", titled("Ferry is late"));
+    assert_eq!(refresh(&site, ""), "0 250");
+    site.serve().delete("/v1/readers/ann");
+    assert!(run(&site, "export out").contains("Exported 0 articles"));
+}

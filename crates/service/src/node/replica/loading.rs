@@ -7,14 +7,14 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::SeqCst;
 
 use foldhash::HashSet;
-use newsvane_engine::{Analyzed, Engine, Feeds, Request};
-use newsvane_records::{Event, Id, Preferences};
+use newsvane_engine::{Analyzed, Engine, Request};
+use newsvane_records::{Event, Id, Preferences, Viewer};
 use newsvane_store::{Position, Store, Update, View};
 use parking_lot::RwLockReadGuard;
 
 use super::Replica;
 use crate::readers::preferences;
-use crate::{Error, Result, choice_kinds};
+use crate::{Error, Result};
 
 /// Readers share counters. At 20,000 events a second, about one fetch of 5 ms in 160 is repeated needlessly.
 const READER_COUNTERS: usize = 1 << 14;
@@ -44,7 +44,7 @@ impl Revisions {
                     .for_each(of_reader);
             }
             Update::Published(_) | Update::EventsThrough(_) => {}
-            Update::Choice { kind, .. } if kind != choice_kinds::SITE_FEEDS => {}
+            Update::Choice { .. } => {}
             _ => update.reader().map_or_else(|| self.note_everyone(), of_reader),
         }
     }
@@ -69,7 +69,7 @@ struct Fetched {
     history: Option<(Vec<Event>, Articles)>,
     named: Articles,
     preferences: Preferences,
-    feeds: Feeds,
+    feeds: Viewer,
 }
 
 struct Articles {

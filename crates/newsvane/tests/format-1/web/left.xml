@@ -1,0 +1,3 @@
+<rss><channel><title>Left behind</title>
+<item><link>https://post.example/left</link><title>Abandoned tram</title></item>
+</channel></rss>

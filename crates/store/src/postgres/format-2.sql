@@ -1,0 +1,44 @@
+-- A node of format 1 would take every feed's article for public. One that is still running fails on these names.
+-- Tables are locked in the order in which such a node reads them, so that the two do not deadlock.
+ALTER TABLE documents RENAME TO article_texts;
+ALTER TABLE changes RENAME TO change_log;
+
+-- A table that is published for logical replication cannot be updated without a key.
+ALTER TABLE store ADD PRIMARY KEY (identity);
+
+-- `polling` is JSON. A feed has been `abandoned` since its last subscriber left, who is named by fingerprint.
+CREATE TABLE feeds (
+    number bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    address bytea NOT NULL,
+    title bytea,
+    subscribers bigint NOT NULL DEFAULT 0,
+    next_poll bigint NOT NULL,
+    abandoned bigint,
+    abandoned_by bigint,
+    polling text NOT NULL DEFAULT '{}',
+    fingerprint bigint NOT NULL
+);
+CREATE INDEX feeds_by_fingerprint ON feeds (fingerprint);
+CREATE INDEX feeds_by_next_poll ON feeds (next_poll) WHERE subscribers > 0;
+CREATE INDEX feeds_by_abandonment ON feeds (abandoned) WHERE abandoned IS NOT NULL;
+CREATE INDEX feeds_by_abandoner ON feeds (abandoned_by) WHERE abandoned_by IS NOT NULL;
+
+-- The site is reader 0.
+CREATE TABLE subscriptions (reader bigint, feed bigint, title bytea, folder bytea, PRIMARY KEY (reader, feed));
+CREATE INDEX subscriptions_by_feed ON subscriptions (feed);
+
+-- An article in a feed. `place` orders the feeds that carry an article. A feed that lists an article but does not
+-- carry it, such as the publisher's own, has none. An entry that no poll has seen has no digests.
+CREATE TABLE entries (
+    number bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    feed bigint NOT NULL,
+    article bigint NOT NULL,
+    arrived bigint NOT NULL,
+    place bigint,
+    key_digest text COLLATE "C",
+    text_digest text,
+    labels_digest text
+);
+CREATE UNIQUE INDEX entries_by_article ON entries (article, feed);
+CREATE INDEX entries_by_feed ON entries (feed, number);
+CREATE INDEX entries_by_key ON entries (feed, key_digest) WHERE key_digest IS NOT NULL;

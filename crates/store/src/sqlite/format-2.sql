@@ -1,0 +1,46 @@
+-- A program of format 1 would take every feed's article for public. One that is still running fails on these names.
+ALTER TABLE documents RENAME TO article_texts;
+ALTER TABLE changes RENAME TO change_log;
+
+-- `polling` is JSON. A feed has been `abandoned` since its last subscriber left, who is named by fingerprint.
+CREATE TABLE feeds (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    address TEXT NOT NULL,
+    title TEXT,
+    subscribers INTEGER NOT NULL DEFAULT 0,
+    next_poll INTEGER NOT NULL,
+    abandoned INTEGER,
+    abandoned_by INTEGER,
+    polling TEXT NOT NULL DEFAULT '{}',
+    fingerprint INTEGER NOT NULL
+) STRICT;
+CREATE INDEX feeds_by_fingerprint ON feeds (fingerprint);
+CREATE INDEX feeds_by_next_poll ON feeds (next_poll) WHERE subscribers > 0;
+CREATE INDEX feeds_by_abandonment ON feeds (abandoned) WHERE abandoned IS NOT NULL;
+CREATE INDEX feeds_by_abandoner ON feeds (abandoned_by) WHERE abandoned_by IS NOT NULL;
+
+-- The site is reader 0.
+CREATE TABLE subscriptions (
+    reader INTEGER NOT NULL,
+    feed INTEGER NOT NULL,
+    title TEXT,
+    folder TEXT,
+    PRIMARY KEY (reader, feed)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX subscriptions_by_feed ON subscriptions (feed);
+
+-- An article in a feed. `place` orders the feeds that carry an article. A feed that lists an article but does not
+-- carry it, such as the publisher's own, has none. An entry that no poll has seen has no digests.
+CREATE TABLE entries (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    feed INTEGER NOT NULL,
+    article INTEGER NOT NULL,
+    arrived INTEGER NOT NULL,
+    place INTEGER,
+    key_digest TEXT,
+    text_digest TEXT,
+    labels_digest TEXT
+) STRICT;
+CREATE UNIQUE INDEX entries_by_article ON entries (article, feed);
+CREATE INDEX entries_by_feed ON entries (feed);
+CREATE INDEX entries_by_key ON entries (feed, key_digest) WHERE key_digest IS NOT NULL;
