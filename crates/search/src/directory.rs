@@ -1,17 +1,19 @@
 //! Where and how tantivy's files are written.
 //!
-//! Tantivy's own directory syncs to disk some twenty times a commit, and the store's commits would queue
+//! Tantivy's own directory syncs to disk twice for each file, and the store's commits would queue
 //! behind those. This one promises no durability: after a power cut, the checksums show what was lost.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use tantivy::HasLen;
 use tantivy::directory::error::{DeleteError, LockError, OpenReadError, OpenWriteError};
 use tantivy::directory::{
-    AntiCallToken, Directory, DirectoryLock, FileHandle, Lock, MmapDirectory, TerminatingWrite,
-    WatchCallback, WatchHandle, WritePtr,
+    AntiCallToken, Directory, DirectoryLock, FileHandle, FileSlice, Lock, MmapDirectory, OwnedBytes,
+    TerminatingWrite, WatchCallback, WatchHandle, WritePtr,
 };
 
 use crate::slot::{Slot, private_file};
@@ -33,7 +35,13 @@ impl SlotDirectory {
 
 impl Directory for SlotDirectory {
     fn get_file_handle(&self, name: &Path) -> Result<Arc<dyn FileHandle>, OpenReadError> {
-        self.folder.get_file_handle(&self.slot.file_name(name))
+        if !name.extension().is_some_and(|ending| ending == "idx" || ending == "pos") {
+            return self.folder.get_file_handle(&self.slot.file_name(name));
+        }
+        match FileSlice::open(&self.slot.path(name)) {
+            Ok(file) => Ok(Arc::new(Unmapped(file))),
+            Err(error) => Err(OpenReadError::wrap_io_error(error, name.into())),
+        }
     }
 
     fn delete(&self, name: &Path) -> Result<(), DeleteError> {
@@ -79,6 +87,25 @@ impl Directory for SlotDirectory {
     /// Nobody else writes to the slot.
     fn watch(&self, _: WatchCallback) -> tantivy::Result<WatchHandle> {
         Ok(WatchHandle::empty())
+    }
+}
+
+/// Postings or positions, which are most of the index and are read a term at a time.
+///
+/// If they were mapped, a merge would add all that it reads to the process's resident memory.
+#[derive(Debug)]
+struct Unmapped(FileSlice);
+
+impl HasLen for Unmapped {
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
+impl FileHandle for Unmapped {
+    fn read_bytes(&self, range: Range<usize>) -> io::Result<OwnedBytes> {
+        // Tantivy's own handle refuses an empty range.
+        if range.is_empty() { Ok(OwnedBytes::empty()) } else { self.0.read_bytes_slice(range) }
     }
 }
 

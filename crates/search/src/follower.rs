@@ -13,7 +13,7 @@ use crate::slot::Slot;
 use crate::{Error, Result};
 
 /// The articles that are indexed in one step, and the most that wait for a commit.
-const STEP: usize = 500;
+const STEP: usize = 200;
 /// Fewer than that are committed after this long, unless a search asks sooner.
 const COMMIT_DELAY: Duration = Duration::from_secs(10);
 /// With no article changed, the position is saved after this many changes: well before the log is trimmed.

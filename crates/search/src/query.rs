@@ -108,3 +108,34 @@ fn best_ranked(limit: usize) -> impl Collector<Fruit = Vec<(Rank, DocAddress)>> 
         }
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use newsvane_records::{Article, DatedArticle, Id, Timestamp};
+
+    use super::*;
+    use crate::segments::Segments;
+    use crate::slot::Claim;
+
+    #[test]
+    fn articles_of_other_feeds_take_up_no_place_in_the_results() {
+        let folder = tempfile::tempdir().unwrap();
+        let claim = Claim::first_free(folder.path()).unwrap();
+        let mut segments = Segments::create(&claim.slot).unwrap();
+        let (own, anothers) = (FeedId(1), FeedId(2));
+        let oldest_first = [vec![], vec![anothers, own], vec![anothers], vec![anothers]];
+        for (number, feeds) in (0..).zip(oldest_first) {
+            let article = Article { title: Some("Ferry".into()), ..Article::new(Id::from(number)) };
+            let first_seen = Timestamp::from_seconds(number as i64);
+            segments.put(&DatedArticle { article, first_seen, feeds }, 0).unwrap();
+        }
+        segments.commit("").unwrap();
+
+        let (searcher, fields) = segments.searcher();
+        let best_two = |feeds: &[FeedId]| find(&searcher, &fields, "ferry", feeds, 2).unwrap();
+        let key = |number: u64| Id::from(number).fingerprint();
+        assert_eq!(best_two(&[]), [key(0)]);
+        assert_eq!(best_two(&[own]), [key(1), key(0)]);
+        assert_eq!(best_two(&[own, anothers]), [key(3), key(2)]);
+    }
+}
