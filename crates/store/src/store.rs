@@ -12,6 +12,8 @@ use crate::{Error, Location, Position, Result, View, Writer};
 
 /// How long a write waits for its turn before it gives up.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
+/// Behind a longer write, a checkpoint would have too much to do in its turn.
+const CHECKPOINT_PATIENCE: Duration = Duration::from_millis(5);
 
 /// A store, shared by any number of threads and processes.
 pub struct Store {
@@ -97,11 +99,19 @@ impl Store {
         self.database.scrub()
     }
 
-    /// Moves recent writes from SQLite's write-ahead log into its main file, and holds up nobody.
+    /// Moves recent writes from SQLite's write-ahead log into its main file, while other writes go on.
     ///
     /// Call it often, aside, or now and then a commit will have to.
     pub fn checkpoint(&self) -> Result<()> {
-        self.database.checkpoint()
+        // The log starts over only once a checkpoint has caught up with it, which steady writes would never allow.
+        // So after two passes have left next to nothing, a third takes a writer's turn.
+        if self.database.checkpoint()?
+            && self.database.checkpoint()?
+            && let Some(_turn) = self.turn.try_lock_for(CHECKPOINT_PATIENCE)
+        {
+            self.database.checkpoint()?;
+        }
+        Ok(())
     }
 
     /// Copies the data to a new store in `folder`, while reads and writes go on.

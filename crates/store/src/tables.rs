@@ -62,8 +62,9 @@ pub trait Database: Send + Sync {
     fn is_attended(&self, role: &str) -> Result<bool>;
     /// Fails if there is no room for another server. If room is limited, it gives this one's claim to it.
     fn admit_server(&self) -> Result<Option<Presence>>;
-    /// Does the housekeeping that a commit would otherwise have to, and waits for nobody.
-    fn checkpoint(&self) -> Result<()>;
+    /// Does the housekeeping that a commit would otherwise have to, and waits for nobody. Says whether its
+    /// write-ahead log has grown long.
+    fn checkpoint(&self) -> Result<bool>;
     /// Removes every trace of deleted rows from the files.
     fn scrub(&self) -> Result<()>;
     /// Copies one moment of the data to a new store in `folder`.

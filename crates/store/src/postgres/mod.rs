@@ -113,8 +113,8 @@ impl Database for Postgres {
         Ok(None)
     }
 
-    fn checkpoint(&self) -> Result<()> {
-        Ok(())
+    fn checkpoint(&self) -> Result<bool> {
+        Ok(false)
     }
 
     /// The files are the server's: its vacuuming and the recycling of its log remove deleted rows.

@@ -32,6 +32,8 @@ const FILE: &str = "newsvane.db";
 const SNAPSHOT_ENDING: &str = ".snapshot";
 const READER_CACHE_MIB: usize = 4;
 const WRITER_CACHE_MIB: usize = 48;
+/// A quarter of the length at which a commit does a checkpoint itself.
+const LONG_LOG_PAGES: i64 = 2048;
 const SCRUB_TURN: Duration = Duration::from_millis(100);
 
 pub struct Sqlite {
@@ -114,8 +116,10 @@ impl Database for Sqlite {
         }
     }
 
-    fn checkpoint(&self) -> Result<()> {
-        Ok(self.checkpointer.lock().query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))?)
+    fn checkpoint(&self) -> Result<bool> {
+        let pages: i64 =
+            self.checkpointer.lock().query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |row| row.get(1))?;
+        Ok(pages > LONG_LOG_PAGES)
     }
 
     /// The write-ahead log holds old versions of pages until it is emptied.
