@@ -1,33 +1,30 @@
-use newsvane_records::{Id, Timestamp};
-use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, mpsc};
 
-use crate::Settings;
-use crate::catalogue::Catalogue;
-use crate::crowd::Crowd;
-use crate::jobs::Fitting;
-use crate::learning::Learning;
+use arc_swap::ArcSwap;
+use parking_lot::Mutex;
+
+use crate::archive::Archive;
+use crate::learning::Sample;
 use crate::readers::Readers;
-use crate::taste::Tastes;
-use crate::topics::Topics;
+use crate::writer::{Draft, Pace};
+use crate::{Settings, Source, State, Variant};
 
 /// Everything that is derived from the log.
 ///
-/// Records go in through `&mut self`, and questions take `&self`, so many can be answered at once. Its
-/// serialised form is a snapshot, good only for the same version and the same settings.
-#[derive(Debug, Serialize, Deserialize)]
+/// One [`Writer`](crate::Writer) at a time takes in records and then publishes a new [`State`].
+/// [`Answers`](crate::Answers) come from the last one published, and wait for no writer.
 pub struct Engine {
-    pub(crate) settings: Settings,
-    /// The latest time in any record. Windows are measured from here, so an old log is as alive as it was.
-    pub(crate) clock: Timestamp,
-    pub(crate) swept_at: Timestamp,
-    pub(crate) catalogue: Catalogue,
+    pub(crate) published: ArcSwap<State>,
+    pub(crate) draft: Mutex<Draft>,
     pub(crate) readers: Readers,
-    pub(crate) crowd: Crowd,
-    pub(crate) topics: Topics,
-    pub(crate) learning: Learning,
-    pub(crate) fitting: Fitting,
-    #[serde(skip)]
-    pub(crate) tastes: Tastes,
+    pub(crate) archive: Archive,
+    pub(crate) variants: Vec<Variant>,
+    /// What the writer has put by for [`Engine::train`], each with the position of its variant.
+    pub(crate) samples: Mutex<VecDeque<(usize, Sample)>>,
+    /// The state from before the last sweep. It is held a while, so that no list is the one to free it.
+    retired: Mutex<Option<State>>,
 }
 
 /// How much an engine holds.
@@ -35,61 +32,102 @@ pub struct Engine {
 pub struct Size {
     /// Articles that can be recommended.
     pub live_articles: usize,
-    /// Articles in memory, with those that events name but that have not arrived.
+    /// The same, with those that events name but that have not arrived.
     pub articles: usize,
     /// Readers in memory.
     pub readers: usize,
+    /// How often a request has had to load its reader.
+    pub readers_loaded: u64,
 }
 
 impl Engine {
-    /// An empty engine. The settings should have passed [`Settings::check`].
+    /// An empty engine with one variant. The settings should have passed [`Settings::check`].
     pub fn new(settings: Settings) -> Self {
+        Self::resume(State::new(&settings), settings, Vec::new())
+    }
+
+    /// An engine that goes on from a state. All the settings must have the [`shared`](Settings::shared) part
+    /// that the state was made under.
+    pub fn resume(state: State, main: Settings, others: Vec<Settings>) -> Self {
+        let archive = Archive::new(&main.live);
+        let variants = Vec::from_iter([main].into_iter().chain(others).map(Variant::new));
         Self {
-            clock: Timestamp::MIN,
-            swept_at: Timestamp::MIN,
-            catalogue: Catalogue::new(&settings),
-            readers: Readers::default(),
-            crowd: Crowd::new(&settings.crowd),
-            topics: Topics::default(),
-            learning: Learning::new(&settings),
-            fitting: Fitting::default(),
-            tastes: Tastes::default(),
-            settings,
+            published: ArcSwap::from_pointee(state.clone()),
+            draft: Mutex::new(Draft::new(state, &variants)),
+            readers: Readers::new(),
+            archive,
+            variants,
+            samples: Mutex::default(),
+            retired: Mutex::default(),
         }
     }
 
-    /// The settings that it was made with.
-    pub fn settings(&self) -> &Settings {
-        &self.settings
+    /// The first variant, whose settings also bound the engine's memory.
+    pub fn main(&self) -> &Variant {
+        &self.variants[0]
+    }
+
+    /// Every variant, in the order of their settings.
+    pub fn variants(&self) -> &[Variant] {
+        &self.variants
+    }
+
+    /// The state that was last published.
+    pub fn state(&self) -> Arc<State> {
+        self.published.load_full()
     }
 
     /// How much it holds.
     pub fn size(&self) -> Size {
+        let state = self.published.load();
         Size {
-            live_articles: self.catalogue.index.len(),
-            articles: self.catalogue.len(),
+            live_articles: state.corpus.index.len(),
+            articles: state.corpus.len(),
             readers: self.readers.len(),
+            readers_loaded: self.readers.loads.load(SeqCst),
         }
     }
 
-    /// Whether an article is not in memory. If the store has it, put it before an event or a ranking names it.
-    pub fn lacks_article(&self, id: &str) -> bool {
-        self.catalogue.slot(id).is_none_or(|slot| self.catalogue[slot].article.is_none())
+    /// Turns what the writer has sampled into the rankers' examples, on the calling thread.
+    pub fn train<S: Source>(&self, source: &S) -> Result<(), S::Error> {
+        let next = || self.samples.lock().pop_front();
+        while let Some((variant, sample)) = next() {
+            sample.teach(self, &self.variants[variant], source)?;
+        }
+        Ok(())
     }
 
-    /// Whether some of a reader's events may not be in memory; see [`Engine::restore_reader`].
-    pub fn lacks_reader(&self, id: &Id) -> bool {
-        self.readers.lacks(id.fingerprint())
-    }
-
-    /// The cosine between two articles' words, if both are in memory and have text.
-    pub fn similarity(&self, a: &str, b: &str) -> Option<f32> {
-        let vector = |id| {
-            self.catalogue
-                .slot(id)
-                .map(|slot| &self.catalogue[slot].vector)
-                .filter(|vector| !vector.is_empty())
+    /// Sweeps on the calling thread if that is due, and says whether it was. Call it every second or so, from one thread.
+    ///
+    /// It works on a copy of the state, to which it then applies whatever the writer has done meanwhile.
+    pub fn sweep<S: Source>(&self, source: &S) -> Result<bool, S::Error> {
+        let settings = self.main().settings();
+        self.retired.lock().take();
+        let (journal, changes) = mpsc::channel();
+        let mut state = {
+            let mut draft = self.draft.lock();
+            // Requests add readers too, but only the writer may evict them.
+            self.readers.trim(&settings.readers);
+            if !draft.state.is_sweep_due(&settings.live) {
+                return Ok(false);
+            }
+            draft.journal = Some(journal);
+            draft.state.clone()
         };
-        Some(vector(a)?.cosine(vector(b)?))
+        state.sweep(&source.readers_feeds()?, settings);
+        let mut named = Vec::new();
+        let mut catch_up = |state: &mut State| {
+            for change in changes.try_iter() {
+                state.apply(&change, settings);
+                named.extend(change.keeps_live());
+            }
+        };
+        catch_up(&mut state);
+
+        let mut writer = self.write(source, Pace::Aside);
+        catch_up(&mut state);
+        *self.retired.lock() = Some(writer.replace_state(state));
+        // An article may have been read or pinned just as the copy evicted it.
+        writer.revive(named.into_iter()).map(|()| true)
     }
 }

@@ -46,7 +46,7 @@ pub(crate) fn halved(elapsed: f64, half_life: f64) -> f64 {
 /// The `most` highest scorers, best first.
 pub(crate) fn best<K: Ord + Copy>(scored: impl IntoIterator<Item = (K, f32)>, most: usize) -> Vec<(K, f32)> {
     // Ties go to the greater key, so that no map's order shows through.
-    let better = |a: &(K, f32), b: &(K, f32)| (rank(b.1), b.0).cmp(&(rank(a.1), a.0));
+    let better = |a: &(K, f32), b: &(K, f32)| (sort_key(b.1), b.0).cmp(&(sort_key(a.1), a.0));
     let room = most.saturating_mul(2).saturating_add(8);
     let (mut kept, mut bar) = (Vec::with_capacity(room.min(256)), f32::NEG_INFINITY);
     // Of a long run, most fall below the bar that the earlier ones have set.
@@ -68,7 +68,7 @@ pub(crate) fn best<K: Ord + Copy>(scored: impl IntoIterator<Item = (K, f32)>, mo
 }
 
 /// An integer that orders as the score does, with both zeros equal.
-pub(crate) fn rank(score: f32) -> i32 {
+pub(crate) fn sort_key(score: f32) -> i32 {
     let bits = (score + 0.0).to_bits().cast_signed();
     bits ^ ((bits >> 31) & i32::MAX)
 }

@@ -1,9 +1,9 @@
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use newsvane_records::{Article, FEED_ATTRIBUTE, FeedId, Id, Preferences, Timestamp, Viewer};
+use newsvane_records::{FEED_ATTRIBUTE, FeedId, Id, Timestamp, Viewer};
 use serde_json::Value;
 
+use crate::corpus::Document;
 use crate::{Cursor, Method};
 
 /// A question for the engine.
@@ -11,8 +11,6 @@ use crate::{Cursor, Method};
 pub struct Request {
     /// Whom the list is for. An unknown reader is like none.
     pub reader: Option<Id>,
-    /// What that reader has chosen.
-    pub preferences: Preferences,
     /// Articles to treat as just read, oldest first.
     pub context: Vec<Id>,
     /// How to choose and order.
@@ -34,7 +32,6 @@ impl Request {
     pub fn new(method: Method, now: Timestamp) -> Self {
         Self {
             reader: None,
-            preferences: Preferences::default(),
             context: Vec::new(),
             method,
             count: 10,
@@ -61,54 +58,38 @@ pub struct Filter {
     pub attributes: BTreeMap<String, Value>,
     /// It is none of these.
     pub exclude: Vec<Id>,
-    /// It came by no feed, or by one of these. An article that fails this is not named in a reason either.
-    pub feeds: Option<Viewer>,
 }
 
 impl Filter {
-    /// Whether an article's own fields pass. Age, feeds and exclusions are checked by the pipeline.
-    pub(crate) fn admits(&self, article: &Article, feeds: &[FeedId]) -> bool {
+    /// Whether an article's own fields pass. Age and exclusions are checked by the pipeline.
+    #[inline]
+    pub(crate) fn admits(&self, document: &Document, viewer: &Viewer) -> bool {
+        let article = &document.article;
         let any_or_none =
             |wanted: &[String], test: &dyn Fn(&String) -> bool| wanted.is_empty() || wanted.iter().any(test);
-        let is_carried_by = |address: &Value| {
-            let feed = self
-                .feeds
-                .as_ref()
-                .zip(address.as_str())
-                .and_then(|(viewer, address)| viewer.feed_at(address));
-            feed.is_some_and(|feed| feeds.contains(&feed))
-        };
         let has = |(name, wanted): (&String, &Value)| {
             let held = article.attributes.get(name).map(values).unwrap_or_default();
-            values(wanted)
-                .iter()
-                .any(|value| held.contains(value) || (name == FEED_ATTRIBUTE && is_carried_by(value)))
+            let is_carried_by =
+                |value| feed_named(name, value, viewer).is_some_and(|feed| document.feeds.contains(&feed));
+            values(wanted).iter().any(|value| held.contains(value) || is_carried_by(value))
         };
         any_or_none(&self.categories, &|category| article.categories.contains(category))
-            && any_or_none(&self.sources, &|source| self.source_of(article, feeds) == Some(source))
+            && any_or_none(&self.sources, &|source| {
+                viewer.source_of(article, &document.feeds) == Some(source)
+            })
             && any_or_none(&self.languages, &|range| {
                 article.language.as_ref().is_some_and(|tag| is_within(tag, range))
             })
             && self.attributes.iter().all(has)
     }
-
-    /// Whether the request may so much as learn of an article.
-    pub(crate) fn reveals(&self, feeds: &[FeedId]) -> bool {
-        self.feeds.as_ref().is_none_or(|viewer| viewer.may_see(feeds))
-    }
-
-    /// An article's source, as the request sees it.
-    pub(crate) fn source_of<'a>(&'a self, article: &'a Article, feeds: &[FeedId]) -> Option<&'a str> {
-        self.feeds.as_ref().map_or(article.source.as_deref(), |viewer| viewer.source_of(article, feeds))
-    }
-
-    /// As much of an article as the request may learn.
-    pub(crate) fn as_seen(&self, article: &Arc<Article>, feeds: &[FeedId]) -> Arc<Article> {
-        self.feeds.as_ref().map_or_else(|| article.clone(), |viewer| viewer.as_seen(article, feeds))
-    }
 }
 
-fn values(value: &Value) -> &[Value] {
+/// The feed that a condition on an attribute names, if the viewer may know of it.
+pub(crate) fn feed_named(attribute: &str, value: &Value, viewer: &Viewer) -> Option<FeedId> {
+    value.as_str().filter(|_| attribute == FEED_ATTRIBUTE).and_then(|address| viewer.feed_at(address))
+}
+
+pub(crate) fn values(value: &Value) -> &[Value] {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 

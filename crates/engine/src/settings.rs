@@ -1,7 +1,8 @@
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::Signal;
+use crate::math::MINUTE;
 
 /// Declares a table of the settings file, with each setting's default beside it.
 macro_rules! table {
@@ -32,7 +33,7 @@ table! {
         readers: Readers = Readers::default(),
         /// How articles become vectors.
         text: Text = Text::default(),
-        /// How reads and showings are counted.
+        /// How reads and impressions are counted.
         crowd: Crowd = Crowd::default(),
         /// Multiple topic tracking.
         mtt: Mtt = Mtt::default(),
@@ -60,7 +61,7 @@ table! {
 table! {
     /// How much is kept about readers.
     Readers {
-        /// A reader's interests come from this many of the articles that they last met.
+        /// A reader's interests come from about this many of their last reads and opinions, and half as many skips.
         history: usize = 1_000,
         /// The most readers in memory. The others are loaded when they return.
         max_cached: usize = 500_000,
@@ -78,7 +79,7 @@ table! {
 }
 
 table! {
-    /// How reads and showings are counted.
+    /// How reads and impressions are counted.
     Crowd {
         /// The half-life of a read in `trending`. The crowd's other time scales are multiples of it.
         half_life_hours: f64 = 1.0,
@@ -100,6 +101,8 @@ table! {
         gamma: f32 = 0.5,
         /// The most interests that a reader has.
         max_interests: usize = 20,
+        /// An interest keeps at least this many of its heaviest terms.
+        terms: usize = 192,
         /// The half-life of an interest that is not read.
         half_life_days: f64 = 90.0,
     }
@@ -175,7 +178,44 @@ pub struct InvalidSetting {
     problem: String,
 }
 
+impl Crowd {
+    /// The pause that ends a session, in seconds.
+    pub(crate) fn session_gap(&self) -> f64 {
+        self.visit_minutes * MINUTE
+    }
+}
+
 impl Settings {
+    /// The settings that a [`State`](crate::State) depends on. Variants that agree on them can share an engine.
+    pub fn shared(&self) -> Value {
+        json!([self.live, self.text, self.crowd, self.blend.story_cosine, self.lda.max_tokens])
+    }
+
+    /// The settings that fitted [`Topics`](crate::Topics) depend on.
+    pub fn of_topics(&self) -> Value {
+        let Lda { topics, alpha, beta, iterations, tokens, words_per_article, window_hours, decay, .. } =
+            self.lda;
+        json!([
+            self.shared(),
+            self.seed,
+            topics,
+            alpha,
+            beta,
+            iterations,
+            tokens,
+            words_per_article,
+            window_hours,
+            decay
+        ])
+    }
+
+    /// The settings that the rankers' examples and training depend on.
+    pub fn of_training(&self) -> Value {
+        let Blend { candidates, small_crowd, examples_per_hour, without, .. } = &self.blend;
+        let features = json!([self.shared(), self.readers.history, self.mtt, small_crowd, without]);
+        json!([features, self.seed, self.ranker, candidates, examples_per_hour])
+    }
+
     /// The same settings with no live window and no bound on readers, for experiments on a whole log.
     pub fn unbounded(mut self) -> Self {
         let unlimited = u32::MAX as usize;
@@ -216,10 +256,11 @@ impl Settings {
             ("crowd.half_life_hours", crowd.half_life_hours, (0.01, 1e4)),
             ("crowd.visit_minutes", crowd.visit_minutes, positive),
             ("crowd.crawler_reads_per_day", crowd.crawler_reads_per_day.into(), positive),
-            ("crowd.linked_reads", crowd.linked_reads as f64, (1.0, crate::readers::TRAIL as f64)),
+            ("crowd.linked_reads", crowd.linked_reads as f64, (1.0, crate::readers::RECENT_READS as f64)),
             ("mtt.t_min", mtt.t_min.into(), share),
             ("mtt.gamma", mtt.gamma.into(), (0.0, 100.0)),
             ("mtt.max_interests", mtt.max_interests as f64, (1.0, 1e4)),
+            ("mtt.terms", mtt.terms as f64, positive),
             ("mtt.half_life_days", mtt.half_life_days, positive),
             ("lda.topics", lda.topics as f64, (1.0, 4096.0)),
             ("lda.alpha", lda.alpha.into(), (1e-5, 1e3)),

@@ -1,3 +1,5 @@
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 /// A group of `blend`'s features that tell of one thing.
@@ -22,12 +24,18 @@ pub enum Signal {
     Interests,
     /// Its score by the reader's own word model, which is fitted where there is no crowd.
     Personal,
-    /// Its closeness to the reader's topic mix, and the votes of readers with a like mix.
+    /// Topics, which no feature of `blend` uses. To leave them out changes nothing.
     Topics,
-    /// The reader's taste for its categories.
+    /// The reader's affinity for its categories.
     Category,
-    /// The reader's taste for its source.
+    /// The reader's affinity for its source.
     Source,
-    /// The reader's visit and the site's traffic, which are the same for every article in a list.
+    /// The reader's session and the site's traffic, which are the same for every article in a list.
     Occasion,
+}
+
+impl fmt::Display for Signal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }

@@ -1,49 +1,54 @@
 //! An engine that is fed from a log.
 
-use newsvane_engine::{Engine, List, Method, Settings};
-use newsvane_records::{Article, DatedArticle, Event, Timestamp};
+use newsvane_engine::{Analyzed, Answers, Engine, Learning, List, Mark, Method, Pace, Settings, Writer};
+use newsvane_records::{Event, Id, Timestamp};
 
 use crate::Log;
 use crate::log::ArticleNumber;
+use crate::told::Told;
 
 /// The most articles that are put at once, as over HTTP.
 const ARTICLE_BATCH: usize = 1000;
 
-/// Does for an engine what the server and its store do, with a log in the store's place.
+/// Writes to an engine as a server does. The engine loads readers and articles by its own code, as it does there.
 pub(crate) struct Driver<'a> {
     pub engine: Engine,
-    /// Whether articles stay on offer past their expiry, for questions that are asked in hindsight.
-    pub ignores_expiry: bool,
+    pub told: Told<'a>,
     log: &'a Log,
     /// The date of each article that has been revealed.
     dates: Vec<Option<Timestamp>>,
     /// Revealed, but not yet put.
-    waiting: Vec<ArticleNumber>,
-    /// The server's log clock, by which articles arrive, is the first of these that has a time.
-    latest_event: Option<Timestamp>,
-    latest_article: Option<Timestamp>,
+    waiting: Vec<(ArticleNumber, Timestamp)>,
 }
 
 impl<'a> Driver<'a> {
     pub fn new(log: &'a Log, settings: &Settings, methods: &[Method]) -> Self {
-        let mut engine = Engine::new(settings.clone());
-        engine.fit_only_for(methods);
-        Self {
+        let engine = Engine::new(settings.clone());
+        let driver = Self {
             engine,
-            ignores_expiry: false,
+            told: Told::new(log),
             log,
             dates: vec![None; log.articles.len()],
             waiting: Vec::new(),
-            latest_event: None,
-            latest_article: None,
-        }
+        };
+        driver.writer().set_learning(Learning::for_methods(methods));
+        driver
+    }
+
+    pub fn writer(&self) -> Writer<'_, Told<'a>> {
+        self.engine.write(&self.told, Pace::InStep)
+    }
+
+    pub fn answers(&self) -> Answers<'_, Told<'a>> {
+        self.engine.answers(self.engine.main(), &self.told)
     }
 
     /// Makes an article known, unless it is already. One that is read before its date dates from `now`.
     pub fn reveal(&mut self, article: ArticleNumber, now: Timestamp) {
         self.dates[article as usize].get_or_insert_with(|| {
-            self.waiting.push(article);
-            self.log.article(article).published.map_or(now, |published| published.min(now))
+            let date = self.log.article(article).published.map_or(now, |published| published.min(now));
+            self.waiting.push((article, date));
+            date
         });
     }
 
@@ -54,43 +59,22 @@ impl<'a> Driver<'a> {
     /// Puts the articles that were revealed since the last time, and fits whatever falls due.
     pub fn put_revealed(&mut self) {
         for batch in std::mem::take(&mut self.waiting).chunks(ARTICLE_BATCH) {
-            self.put(batch);
-            self.latest_article =
-                batch.iter().map(|&article| self.date(article)).fold(self.latest_article, Ord::max);
-            self.engine.fit_due();
-        }
-    }
-
-    /// Puts again those of `articles` that have left the engine's bounded memory.
-    pub fn restore(&mut self, articles: impl IntoIterator<Item = ArticleNumber>) {
-        let lacks = |&article: &ArticleNumber| self.engine.lacks_article(&self.log.article(article).id);
-        let mut lacking: Vec<_> = articles.into_iter().filter(lacks).collect();
-        lacking.sort_unstable();
-        lacking.dedup();
-        self.put(&lacking);
-    }
-
-    fn put(&mut self, articles: &[ArticleNumber]) {
-        if !articles.is_empty() {
-            let dated = articles.iter().filter_map(|&number| {
-                let date = self.date(number)?;
-                let mut article = Article { published: Some(date), ..self.log.article(number).clone() };
-                article.expires.take_if(|_| self.ignores_expiry);
-                Some(DatedArticle {
-                    article,
-                    first_seen: self.latest_event.or(self.latest_article).unwrap_or(date),
-                    feeds: Vec::new(),
-                })
-            });
-            self.engine.put_articles(dated.collect());
+            let articles = Analyzed::all(self.told.add_articles(batch));
+            let Ok(()) = self.writer().put_articles(articles);
         }
     }
 
     /// Applies events, and fits whatever falls due.
     pub fn tell(&mut self, events: &[Event]) {
-        if let Some(last) = events.last() {
-            self.latest_event = self.latest_event.max(Some(last.time));
-            self.engine.apply_in_step(events);
+        let Ok(_) = self.writer().apply(events, Mark::default());
+        self.told.add_events(events);
+    }
+
+    /// Adds events to one reader's past, and leaves the crowd as it is.
+    pub fn tell_in_private(&mut self, reader: &Id, events: &[Event]) {
+        if !events.is_empty() {
+            self.told.add_events(events);
+            self.writer().outdate_history(reader.fingerprint());
         }
     }
 

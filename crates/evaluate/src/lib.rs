@@ -21,6 +21,7 @@ mod protocol;
 pub mod report;
 mod scores;
 mod statistics;
+mod told;
 mod variation;
 
 pub use error::Error;

@@ -1,6 +1,7 @@
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
+use crate::features::Columns;
 use crate::{Rng, Table};
 
 /// A long list keeps this many of the items that compete hardest with the chosen ones...
@@ -61,6 +62,14 @@ impl Example {
             weights: weights.into(),
             is_long: table.items() >= LONG,
         })
+    }
+
+    pub(crate) fn rearranged(&self, columns: &Columns) -> Self {
+        Self {
+            deviations: columns.rearrange(&self.deviations).into(),
+            context: columns.of_context().rearrange(&self.context).into(),
+            ..self.clone()
+        }
     }
 
     pub(crate) fn items(&self) -> usize {

@@ -2,6 +2,7 @@ use ndarray::{Array1, Array2};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
+use crate::features::Columns;
 use crate::{Rng, Table};
 
 pub(crate) const FIRST_LAYER: usize = 64;
@@ -34,6 +35,16 @@ impl Network {
             second: random(FIRST_LAYER, SECOND_LAYER, 2.0),
             second_bias: Array1::zeros(SECOND_LAYER),
             output: Array1::zeros(SECOND_LAYER),
+        }
+    }
+
+    /// The same network for other features. New ones count for nothing until they are trained.
+    pub(crate) fn rearranged(&self, columns: &Columns) -> Self {
+        Self {
+            linear: columns.rearrange(&self.linear.to_vec()).into(),
+            from_item: columns.rearrange_inputs(&self.from_item),
+            from_context: columns.of_context().rearrange_inputs(&self.from_context),
+            ..self.clone()
         }
     }
 

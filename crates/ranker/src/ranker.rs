@@ -4,9 +4,10 @@ use std::sync::Arc;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
+use crate::features::Columns;
 use crate::gradient::Pass;
 use crate::trainee::Trainee;
-use crate::{Example, Network, Rng};
+use crate::{Example, Feature, Network, Rng};
 
 const EXAMPLES_PER_STEP: usize = 32;
 
@@ -44,9 +45,10 @@ pub struct Status {
 }
 
 /// The network in use, and the examples from which to fit a better one.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Ranker {
     settings: Settings,
+    features: Vec<String>,
     network: Arc<Network>,
     trainee: Arc<Trainee>,
     examples: VecDeque<Arc<Example>>,
@@ -57,12 +59,15 @@ pub struct Ranker {
     rng: Rng,
 }
 
-/// What a [`Ranker`] has learnt, without its examples: enough for another to score, or to carry on training.
+/// What a [`Ranker`] has learnt: enough for another to score, or to carry on training.
 #[derive(Serialize, Deserialize)]
 pub struct Learnt {
+    features: Vec<String>,
     network: Arc<Network>,
     trainee: Arc<Trainee>,
     status: Status,
+    examples: VecDeque<Arc<Example>>,
+    fresh: usize,
 }
 
 /// One round of training. It holds all that it needs, so it can run on any thread.
@@ -83,17 +88,26 @@ pub struct Refitted {
 }
 
 impl Ranker {
-    /// A ranker that scores by `formula`, a weight for each feature, until it has learnt better.
-    pub fn new(formula: &[f32], settings: Settings, seed: u64) -> Self {
+    /// A ranker that scores by the features' own weights until it has learnt better.
+    pub fn new(features: &[Feature], settings: Settings, seed: u64) -> Self {
         let mut rng = Rng::seed_from_u64(seed);
-        let network = Network::new(formula, &mut rng);
+        let network = Network::new(&Vec::from_iter(features.iter().map(|feature| feature.weight)), &mut rng);
         let trainee = Arc::new(Trainee::new(network.clone()));
-        let (examples, status) = Default::default();
-        Self { settings, network: Arc::new(network), trainee, examples, items: 0, fresh: 0, status, rng }
+        Self {
+            settings,
+            features: features.iter().map(|feature| feature.name.clone()).collect(),
+            network: Arc::new(network),
+            trainee,
+            examples: VecDeque::new(),
+            items: 0,
+            fresh: 0,
+            status: Status::default(),
+            rng,
+        }
     }
 
     /// The network in use.
-    pub fn network(&self) -> &Network {
+    pub fn network(&self) -> &Arc<Network> {
         &self.network
     }
 
@@ -127,12 +141,32 @@ impl Ranker {
 
     /// What it has learnt so far.
     pub fn learnt(&self) -> Learnt {
-        Learnt { network: self.network.clone(), trainee: self.trainee.clone(), status: self.status }
+        Learnt {
+            features: self.features.clone(),
+            network: self.network.clone(),
+            trainee: self.trainee.clone(),
+            status: self.status,
+            examples: self.examples.clone(),
+            fresh: self.fresh,
+        }
     }
 
-    /// Takes what another ranker has learnt in place of its own.
-    pub fn adopt(&mut self, learnt: Learnt) {
-        Learnt { network: self.network, trainee: self.trainee, status: self.status } = learnt;
+    /// Takes what another ranker has learnt in place of its own. It keeps its examples if none come with that.
+    pub fn adopt(&mut self, mut learnt: Learnt) {
+        if learnt.features != self.features {
+            learnt.rearrange(&Columns::matching(&learnt.features, &self.features));
+        }
+        // A formula that was never beaten gives way to ours, which has weights for the new features.
+        if learnt.status.adopted > 0 || self.is_trained() {
+            self.network = learnt.network;
+        }
+        self.trainee = learnt.trainee;
+        self.status = learnt.status;
+        if !learnt.examples.is_empty() {
+            self.items = learnt.examples.iter().map(|example| example.items()).sum();
+            self.examples = learnt.examples;
+            self.fresh = learnt.fresh;
+        }
     }
 
     /// The next refit, if enough has been learnt since the last. Install one before asking for another.
@@ -168,6 +202,21 @@ impl Ranker {
     }
 }
 
+impl Learnt {
+    /// The networks alone, which are small.
+    pub fn without_examples(self) -> Self {
+        Self { examples: VecDeque::new(), fresh: 0, ..self }
+    }
+
+    fn rearrange(&mut self, columns: &Columns) {
+        self.network = Arc::new(self.network.rearranged(columns));
+        self.trainee = Arc::new(self.trainee.rearranged(columns));
+        for example in &mut self.examples {
+            *example = Arc::new(example.rearranged(columns));
+        }
+    }
+}
+
 impl Refit {
     /// Trains on all but the newest examples, then compares with the network in use on those.
     pub fn run(mut self) -> Refitted {
@@ -197,6 +246,13 @@ mod tests {
     use super::*;
     use crate::Table;
 
+    /// The formula is the first feature alone.
+    fn features(names: &[&str]) -> Vec<Feature> {
+        let feature =
+            |(column, &name): (usize, &&str)| Feature { name: name.into(), weight: f32::from(column == 0) };
+        names.iter().enumerate().map(feature).collect()
+    }
+
     /// Teaches lists of six items with two features, from which the item with the highest `appeal` is chosen.
     fn teach(ranker: &mut Ranker, lists: usize, appeal: impl Fn(f32, f32) -> f32) {
         let rng = &mut Rng::seed_from_u64(ranker.status.examples);
@@ -215,7 +271,7 @@ mod tests {
 
     #[test]
     fn it_learns_what_no_formula_can_say() {
-        let mut ranker = Ranker::new(&[1.0, 0.0], Settings::default(), 1);
+        let mut ranker = Ranker::new(&features(&["a", "b"]), Settings::default(), 1);
         teach(&mut ranker, 1500, |a, b| a * b);
         refit(&mut ranker);
         let scores = ranker.network().score(&Table::new(vec![1.5, 1.5, -1.5, -1.5, 1.5, -1.5, -1.5, 1.5], 2));
@@ -223,8 +279,30 @@ mod tests {
     }
 
     #[test]
+    fn weights_and_examples_follow_their_names_when_features_come_and_go() {
+        let mut old = Ranker::new(&features(&["a", "b"]), Settings::default(), 1);
+        teach(&mut old, 600, |_, b| b);
+        refit(&mut old);
+        let scores = old.network().score(&Table::new(vec![1.0, -1.0, 0.5, 2.0], 2));
+
+        let mut wider = Ranker::new(&features(&["new", "b", "a"]), Settings::default(), 2);
+        wider.adopt(old.learnt());
+        let carried = wider.network().score(&Table::new(vec![9.0, -1.0, 1.0, -3.0, 2.0, 0.5], 3));
+        assert!(scores.iter().zip(&carried).all(|(a, b)| (a - b).abs() < 1e-4), "{scores:?} {carried:?}");
+
+        // With the networks of a ranker that knows nothing, only the examples can teach it.
+        let mut narrower = Ranker::new(&features(&["other", "b"]), Settings::default(), 3);
+        let untrained = narrower.learnt();
+        narrower.adopt(Learnt { fresh: 600, ..wider.learnt() });
+        narrower.adopt(untrained);
+        refit(&mut narrower);
+        let scores = narrower.network().score(&Table::new(vec![0.0, -1.0, 0.0, 1.0], 2));
+        assert!(scores[1] > scores[0] + 1.0, "{scores:?}");
+    }
+
+    #[test]
     fn a_refit_that_loses_on_the_newest_examples_is_not_adopted() {
-        let mut ranker = Ranker::new(&[1.0, 0.0], Settings::default(), 1);
+        let mut ranker = Ranker::new(&features(&["a", "b"]), Settings::default(), 1);
         teach(&mut ranker, 200, |a, _| -a);
         teach(&mut ranker, 100, |a, _| a);
         refit(&mut ranker);
@@ -233,7 +311,8 @@ mod tests {
 
     #[test]
     fn it_waits_for_enough_examples_and_keeps_a_bounded_number() {
-        let mut ranker = Ranker::new(&[1.0, 0.0], Settings { max_items: 1200, ..Settings::default() }, 1);
+        let mut ranker =
+            Ranker::new(&features(&["a", "b"]), Settings { max_items: 1200, ..Settings::default() }, 1);
         teach(&mut ranker, 199, |a, _| a);
         assert!(ranker.due_refit().is_none());
         teach(&mut ranker, 500, |a, _| a);

@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use crate::features::Columns;
 use crate::gradient::Pass;
 use crate::{Example, Network, Rng};
 
@@ -26,6 +27,16 @@ impl Trainee {
         let mut zero = network.clone();
         zero.parameters().into_iter().for_each(|parameters| parameters.fill(0.0));
         Self { average: network.clone(), network, momentum: zero.clone(), variance: zero, steps: 0 }
+    }
+
+    pub fn rearranged(&self, columns: &Columns) -> Self {
+        Self {
+            network: self.network.rearranged(columns),
+            momentum: self.momentum.rearranged(columns),
+            variance: self.variance.rearranged(columns),
+            average: self.average.rearranged(columns),
+            steps: self.steps,
+        }
     }
 
     pub fn step(&mut self, examples: &[&Example], rng: &mut Rng) {

@@ -31,7 +31,7 @@ impl Search {
     pub fn find(&self, caller: &Caller, query: &str, from: usize) -> Result<Shelf> {
         at_most(QUERY_BYTES, "bytes", query.len(), Some("query"))?;
         let reader = caller.reader(None)?;
-        let viewer = self.node.visible_feeds(&self.node.read()?, reader.as_ref())?;
+        let viewer = self.node.read()?.viewer(reader.as_ref())?;
         let feeds = Vec::from_iter(viewer.feeds());
         let keys = self.index.find(self.node.store(), query, &feeds, MOST_RESULTS)?;
         self.articles.shelf(reader.as_ref(), &keys, from)

@@ -3,6 +3,7 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use newsvane_records::{Event, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::FeedSettings;
@@ -12,7 +13,7 @@ use crate::FeedSettings;
 pub struct Settings {
     /// The settings of the main engine.
     pub engine: newsvane_engine::Settings,
-    /// Further engines, for the arms of experiments.
+    /// Further settings, for the arms of experiments.
     pub variants: BTreeMap<String, newsvane_engine::Settings>,
     /// What one request may hold.
     pub limits: Limits,
@@ -30,6 +31,16 @@ pub enum Clock {
     Wall,
     /// The latest event's time. Models are fitted in step with the data, so a replay is repeatable.
     Log,
+}
+
+impl Clock {
+    /// A sender's clock that runs fast must not move the engine's.
+    pub(crate) fn keep_to_the_past(self, events: &mut [Event]) {
+        if self == Self::Wall {
+            let now = Timestamp::now();
+            events.iter_mut().for_each(|event| event.time = event.time.min(now));
+        }
+    }
 }
 
 impl FromStr for Clock {

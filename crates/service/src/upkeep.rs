@@ -10,6 +10,9 @@ use crate::{Error, Result, Service};
 
 /// How soon another process's writes are noticed.
 const FOLLOW_EVERY: Duration = Duration::from_millis(200);
+const TRAIN_EVERY: Duration = Duration::from_millis(50);
+const SWEEP_EVERY: Duration = Duration::from_secs(1);
+const CHECKPOINT_EVERY: Duration = Duration::from_millis(500);
 const FIT_EVERY: Duration = Duration::from_secs(1);
 const DIGEST_EVERY: Duration = Duration::from_millis(250);
 const INDEX_EVERY: Duration = Duration::from_secs(1);
@@ -30,44 +33,29 @@ pub struct Upkeep {
 impl Upkeep {
     /// Starts the threads.
     pub fn start(service: &Arc<Service>) -> Self {
-        let snapshot_every = service.node.snapshot_interval();
-        let now = Instant::now();
-        let task = |name, chore: Chore, every, due| Task { name, chore, every, due };
-        let (stop_following, _) = spawn(service, vec![task("following", follow, FOLLOW_EVERY, now)]);
-        let (stop_retaining, _) =
-            spawn(service, vec![task("retention", |service| service.retention.apply(), RETAIN_EVERY, now)]);
-        let (stop_polling, _) =
-            spawn(service, vec![task("feeds", |service| service.feeds.poll_due(), POLL_EVERY, now)]);
-        // Apart, as a report on a busy site takes many seconds.
-        let (stop_reporting, _) = spawn(
-            service,
-            vec![task("reports", |service| service.insight.work_out_reports(), DIGEST_EVERY, now)],
-        );
-        let (stop_sampling, _) = spawn(
-            service,
-            vec![task("signals", |service| service.insight.work_out_signals(), DIGEST_EVERY, now)],
-        );
-        let (stop_indexing, _) =
-            spawn(service, vec![task("search", |service| service.search.tend(), INDEX_EVERY, now)]);
-        // On one thread, so that no snapshot is taken between the start of a fit and its result.
+        let (now, snapshot_every) = (Instant::now(), service.node.snapshot_interval());
+        let task = |name, chore: Chore, every| Task { name, chore, every, due: now };
+        // Each on a thread of its own, as any of them can take seconds.
+        let tasks = [
+            task("following", follow, FOLLOW_EVERY),
+            task("training", |service| service.node.train(), TRAIN_EVERY),
+            task("sweeping", |service| service.node.sweep(), SWEEP_EVERY),
+            task("checkpoint", |service| Ok(service.node.store().checkpoint()?), CHECKPOINT_EVERY),
+            task("retention", |service| service.retention.apply(), RETAIN_EVERY),
+            task("feeds", |service| service.feeds.poll_due(), POLL_EVERY),
+            task("reports", |service| service.insight.work_out_reports(), DIGEST_EVERY),
+            task("signals", |service| service.insight.work_out_signals(), DIGEST_EVERY),
+            task("search", |service| service.search.tend(), INDEX_EVERY),
+        ];
+        let mut stops = Vec::from_iter(tasks.map(|task| spawn(service, vec![task]).0));
+        // On one thread, so that together they leave a core to requests.
         let modelling = vec![
-            task("fitting", |service| service.node.tend_models(), FIT_EVERY, now),
-            task("snapshot", save, snapshot_every, now + snapshot_every),
+            task("fitting", |service| service.node.tend_models(), FIT_EVERY),
+            Task { due: now + snapshot_every, ..task("snapshot", save, snapshot_every) },
         ];
         let (stop_modelling, modelling_ended) = spawn(service, modelling);
-        Self {
-            service: service.clone(),
-            stops: vec![
-                stop_following,
-                stop_retaining,
-                stop_polling,
-                stop_reporting,
-                stop_sampling,
-                stop_indexing,
-                stop_modelling,
-            ],
-            modelling_ended,
-        }
+        stops.push(stop_modelling);
+        Self { service: service.clone(), stops, modelling_ended }
     }
 
     /// Stops the threads and saves a last snapshot.

@@ -1,7 +1,7 @@
 //! The durable log of articles, events and choices, from which everything else is derived.
 //!
 //! [`Store::write`] runs a transaction and [`Store::read`] gives a consistent [`View`]. Every write
-//! also appends to a change log. State held in memory is built by [`View::replay`] and kept up by
+//! also appends to a change log. State held in memory is built by a replay of articles and events, and kept up by
 //! [`View::follow`], whichever process made the write.
 //!
 //! The rules live in those types. A database supplies only the row operations of `tables.rs` and `feeds/tables.rs`.
@@ -16,7 +16,6 @@ mod group_commit;
 mod location;
 mod postgres;
 mod presence;
-mod replay;
 mod scan;
 mod sealed;
 mod snapshot;

@@ -1,4 +1,4 @@
-use newsvane_records::{DatedArticle, Event, Id, Kind, Timestamp};
+use newsvane_records::{DatedArticle, Event, Id, Kind, Timestamp, Viewer};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -8,8 +8,8 @@ use crate::tables::{ChoiceRow, Document, Mark, Number, Tables};
 use crate::{Error, EventMark, Position, Result, Update};
 
 /// The rows fetched at a time.
-pub(crate) const ARTICLE_PAGE: usize = 500;
-pub(crate) const EVENT_PAGE: usize = 8192;
+const ARTICLE_PAGE: usize = 500;
+const EVENT_PAGE: usize = 8192;
 const CHANGE_PAGE: usize = 1000;
 
 /// A stored decision: a JSON document under a kind and a key.
@@ -41,6 +41,11 @@ impl View {
     /// A mark above every event in this view, and at or below every event that is committed later.
     pub fn event_mark(&self) -> Result<EventMark> {
         self.tables.next_event().map(EventMark)
+    }
+
+    /// Whether changes that came after `position` have been trimmed from the log.
+    pub fn has_trimmed(&self, position: Position) -> Result<bool> {
+        Ok(self.tables.last_change(position)? > position)
     }
 
     /// Hands over what has changed since `position`, and moves that on as each change is taken.
@@ -94,6 +99,12 @@ impl View {
             Change::Published(name) => take(Update::Published(name)),
             Change::Everything => take(Update::Everything),
         }
+    }
+
+    /// The feeds whose articles a reader, or else anybody, may see.
+    pub fn viewer(&self, reader: Option<&Id>) -> Result<Viewer> {
+        let own = reader.map(|reader| self.subscriptions(Some(reader))).transpose()?;
+        Ok(Viewer { site: self.subscriptions(None)?, own: own.unwrap_or_default() })
     }
 
     /// Those of these articles that are stored.

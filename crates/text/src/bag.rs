@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use compact_str::CompactString;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
@@ -20,7 +22,7 @@ pub(crate) struct Counted {
 
 /// How often each term occurs in a document.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Counts(Box<[(Term, f32)]>);
+pub struct Counts(Arc<[(Term, f32)]>);
 
 impl Bag {
     /// Counts each word of `text` `weight` times.

@@ -19,3 +19,7 @@ pub use search::{SearchTerm, search_terms};
 pub use term::Term;
 pub use vector::Vector;
 pub use vocabulary::Vocabulary;
+
+/// A hash map whose clones share all that neither has changed.
+pub type SharedMap<K, V> =
+    imbl::GenericHashMap<K, V, foldhash::quality::RandomState, imbl::shared_ptr::DefaultSharedPtr>;

@@ -1,4 +1,5 @@
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -6,7 +7,7 @@ use crate::Term;
 
 /// A sparse vector of length one, or an empty one. Its entries are in term order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Vector(Box<[(Term, f32)]>);
+pub struct Vector(Arc<[(Term, f32)]>);
 
 impl Vector {
     /// The unit vector along the `most` heaviest of `weights`, whose terms must be distinct.

@@ -1,10 +1,10 @@
-use std::collections::hash_map::Entry;
+use std::sync::Arc;
 
 use compact_str::CompactString;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::{Bag, Counts, Term, Vector};
+use crate::{Bag, Counts, SharedMap, Term, Vector};
 
 /// The share of documents that must come or go before the weights are worth renewing.
 const DRIFT: f32 = 0.25;
@@ -12,10 +12,11 @@ const DRIFT: f32 = 0.25;
 /// The terms of a changing set of documents: how rare each is, and how to show it.
 ///
 /// Frequencies follow every change, but weights move only in [`Vocabulary::renew_weights`]. Between
-/// two renewals a document always gets the same vector.
+/// two renewals a document always gets the same vector. A clone costs next to nothing.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Vocabulary {
-    terms: HashMap<Term, Usage>,
+    terms: SharedMap<Term, Usage>,
+    weights: Arc<HashMap<Term, f32>>,
     documents: u32,
     documents_when_weighed: u32,
     changes_since_weighed: u32,
@@ -24,7 +25,6 @@ pub struct Vocabulary {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Usage {
     documents: u32,
-    weight: f32,
     form: CompactString,
     /// The lead of `form` in a running majority vote among the term's forms.
     form_lead: u32,
@@ -32,29 +32,28 @@ struct Usage {
 
 impl Vocabulary {
     /// Takes in a document.
-    pub fn add(&mut self, bag: Bag) -> Counts {
-        let counts = bag.counts();
-        let weight = self.weight_of_new_terms();
-        for word in bag.words {
-            match self.terms.entry(word.term) {
-                Entry::Occupied(usage) => usage.into_mut().count(word.form),
-                Entry::Vacant(place) => {
-                    place.insert(Usage { documents: 1, weight, form: word.form, form_lead: 1 });
+    pub fn add(&mut self, bag: &Bag) {
+        for word in &bag.words {
+            match self.terms.get_mut(&word.term) {
+                Some(usage) => usage.count(&word.form),
+                None => {
+                    let usage = Usage { documents: 1, form: word.form.clone(), form_lead: 1 };
+                    self.terms.insert(word.term, usage);
                 }
             }
         }
-        if !counts.is_empty() {
+        if !bag.words.is_empty() {
             self.documents += 1;
             self.changes_since_weighed += 1;
         }
-        counts
     }
 
     /// Lets go of a document that was added.
     pub fn remove(&mut self, counts: &Counts) {
         for (term, _) in counts.iter() {
-            if let Some(usage) = self.terms.get_mut(term) {
-                usage.documents = usage.documents.saturating_sub(1);
+            match self.terms.get_mut(term) {
+                Some(usage) if usage.documents > 1 => usage.documents -= 1,
+                _ => drop(self.terms.remove(term)),
             }
         }
         if !counts.is_empty() {
@@ -70,10 +69,11 @@ impl Vocabulary {
 
     /// Brings every weight up to date, which outdates the vectors made so far.
     pub fn renew_weights(&mut self) {
-        self.terms.retain(|_, usage| {
-            usage.weight = inverse_frequency(usage.documents, self.documents);
-            usage.documents > 0
-        });
+        // Most terms are in one document. They weigh what a new term does, so they need no entry.
+        let repeated = self.terms.iter().filter(|(_, usage)| usage.documents > 1);
+        let weights =
+            repeated.map(|(&term, usage)| (term, inverse_frequency(usage.documents, self.documents)));
+        self.weights = Arc::new(weights.collect());
         self.documents_when_weighed = self.documents;
         self.changes_since_weighed = 0;
     }
@@ -86,12 +86,12 @@ impl Vocabulary {
 
     /// A term's inverse document frequency.
     pub fn weight(&self, term: Term) -> f32 {
-        self.terms.get(&term).map_or_else(|| self.weight_of_new_terms(), |usage| usage.weight)
+        self.weights.get(&term).copied().unwrap_or_else(|| self.weight_of_new_terms())
     }
 
     /// The usual way to write a term, if any document still has it.
     pub fn form(&self, term: Term) -> Option<&str> {
-        self.terms.get(&term).filter(|usage| usage.documents > 0).map(|usage| usage.form.as_str())
+        self.terms.get(&term).map(|usage| usage.form.as_str())
     }
 
     fn weight_of_new_terms(&self) -> f32 {
@@ -100,14 +100,14 @@ impl Vocabulary {
 }
 
 impl Usage {
-    fn count(&mut self, form: CompactString) {
+    fn count(&mut self, form: &str) {
         self.documents += 1;
-        if form == self.form {
+        if self.form == form {
             self.form_lead += 1;
         } else if self.form_lead > 1 {
             self.form_lead -= 1;
         } else {
-            self.form = form;
+            self.form = form.into();
         }
     }
 }
@@ -125,7 +125,8 @@ mod tests {
     fn add(vocabulary: &mut Vocabulary, text: &str) -> Counts {
         let mut bag = Bag::default();
         bag.add(&Analyzer::new(None), text, 1.0);
-        vocabulary.add(bag)
+        vocabulary.add(&bag);
+        bag.counts()
     }
 
     #[test]

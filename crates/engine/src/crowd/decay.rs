@@ -43,6 +43,15 @@ impl Decay {
         })
     }
 
+    pub fn landmark(&self) -> Timestamp {
+        self.landmark
+    }
+
+    /// What brings counts that were stored under an earlier landmark to the present one.
+    pub fn factors_from(&self, earlier_landmark: Timestamp) -> Scales {
+        self.doublings(earlier_landmark.seconds_since(self.landmark))
+    }
+
     /// For each scale, the seconds of steady reading that a count amounts to.
     pub fn mean_lives(&self) -> Scales {
         self.half_lives.map(|half_life| (half_life / std::f64::consts::LN_2) as f32)
@@ -74,7 +83,7 @@ pub(crate) fn weighted_sum(counts: &Scales, weights: &Scales) -> f32 {
     (a + c + e) + (b + d + f)
 }
 
-/// Applies the factors from [`Decay::make_room`]. What has all but vanished goes, as subnormal numbers are slow.
+/// Moves counts to a later landmark. What has all but vanished goes, as subnormal numbers are slow.
 pub(super) fn rescale(counts: &mut Scales, factors: &Scales) {
     *counts = product(counts, factors).map(|count| if count < 1e-12 { 0.0 } else { count });
 }

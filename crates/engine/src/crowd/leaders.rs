@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::catalogue::Slot;
+use crate::corpus::{Renumbering, Slot};
 
 const LEADERS: usize = 400;
 
@@ -19,18 +19,18 @@ impl Leaders {
         if self.0.get(LEADERS - 1).is_some_and(|&last| count(last) > own) {
             return;
         }
-        let mut place = slot.place_in(&self.0).unwrap_or_else(|| {
+        let mut position = slot.position_in(&self.0).unwrap_or_else(|| {
             self.0.truncate(LEADERS - 1);
             self.0.push(slot);
             self.0.len() - 1
         });
-        while place > 0 && count(self.0[place - 1]) < own {
-            self.0.swap(place - 1, place);
-            place -= 1;
+        while position > 0 && count(self.0[position - 1]) < own {
+            self.0.swap(position - 1, position);
+            position -= 1;
         }
     }
 
-    pub fn retain(&mut self, keep: impl Fn(Slot) -> bool) {
-        self.0.retain(|&slot| keep(slot));
+    pub fn renumber(&mut self, slots: &Renumbering) {
+        self.0.retain_mut(|slot| slots.update(slot));
     }
 }

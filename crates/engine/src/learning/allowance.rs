@@ -1,10 +1,9 @@
 use newsvane_records::Timestamp;
-use serde::{Deserialize, Serialize};
 
 use crate::math::HOUR;
 
 /// A token bucket on the log's own time. It keeps the cost of learning the same for a site of any size.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Allowance {
     per_hour: f64,
     left: f64,

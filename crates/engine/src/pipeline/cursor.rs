@@ -5,7 +5,7 @@ use base64::Engine as _;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use newsvane_records::Timestamp;
 
-use crate::catalogue::DateKey;
+use crate::corpus::DateKey;
 
 /// After this many items, a list goes on by date. That keeps a cursor small however far it is followed.
 const RANKED_DEPTH: usize = 300;

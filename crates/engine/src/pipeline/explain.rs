@@ -3,10 +3,10 @@
 use newsvane_text::Term;
 
 use super::Query;
-use crate::catalogue::Slot;
+use crate::corpus::{Document, Slot};
 use crate::crowd::scale;
 use crate::math::{DAY, best};
-use crate::taste::{Interests, Leanings, VectorSet, profile};
+use crate::profile::{Affinities, Matcher, TermSum};
 use crate::{Contribution, Method, Reason, ReasonCode, Signal};
 
 const WORDS_IN_A_REASON: usize = 3;
@@ -28,9 +28,9 @@ impl Query<'_> {
                 let helping = contributions.iter().take_while(|contribution| contribution.value > 0.0);
                 helping.into_iter().find_map(|contribution| self.reason_of(contribution.signal, slot))
             }
-            Method::Mtt => self.tracked(self.taste.interests(), slot),
-            Method::MttStatic => self.tracked(self.taste.static_interests(), slot),
-            Method::Rocchio => self.shared_words(self.taste.rocchio(), 0, slot),
+            Method::Mtt => self.tracked(self.persona.interests(), slot),
+            Method::MttStatic => self.tracked(self.persona.static_interests(), slot),
+            Method::Rocchio => self.shared_words(self.persona.rocchio(), slot),
             Method::Lda => self.topic(slot, 0.0),
             Method::LdaCf => self
                 .votes()
@@ -47,81 +47,80 @@ impl Query<'_> {
     }
 
     fn reason_of(&self, signal: Signal, slot: Slot) -> Option<Reason> {
-        let (entry, habits) = (&self.catalogue[slot], self.taste.habits());
-        let article = || Some(self.request.filter.as_seen(entry.article.as_ref()?, &entry.feeds));
+        let (document, habits) = (&self.corpus[slot], self.persona.habits());
         match signal {
             Signal::Trending => self.popularity(slot, CROWD),
             Signal::ClickRate => {
-                let picks = self.engine.crowd.tallies.of(slot).picks[scale::WEEK] * self.fading[scale::WEEK];
-                (picks >= CROWD).then(|| ReasonCode::OftenChosen.into())
+                let clicks = self.crowd.counts.of(slot).clicks[scale::WEEK] * self.fading[scale::WEEK];
+                (clicks >= CROWD).then(|| ReasonCode::OftenChosen.into())
             }
             Signal::Freshness => self.novelty(slot),
             Signal::CoRead => self.co_read(slot),
             Signal::Words => {
-                let like_last =
-                    self.taste.last_liked().and_then(|last| self.similar(last, slot, 2.0 * SIMILAR));
-                like_last.or_else(|| self.shared_words(self.taste.words(), profile::MANY_READS, slot))
+                let like_last = self
+                    .persona
+                    .last_liked()
+                    .and_then(|last| self.similar(last.document?, slot, 2.0 * SIMILAR));
+                like_last.or_else(|| self.shared_words(&self.persona.words().many_reads, slot))
             }
-            Signal::Interests => self.tracked(self.taste.interests(), slot),
+            Signal::Interests => self.tracked(self.persona.interests(), slot),
             Signal::Personal => {
-                self.interest_in(self.taste.personal().shared(&entry.vector, WORDS_IN_A_REASON))
+                self.interest_in(self.persona.personal()?.shared(&document.vector, WORDS_IN_A_REASON))
             }
-            Signal::Topics => self
-                .topic(slot, 0.3)
-                .or_else(|| self.votes().get(slot).is_some().then(|| ReasonCode::Neighbours.into())),
             Signal::Category => {
-                habit(ReasonCode::Category, &habits.categories[0], article()?.categories.first()?)
+                habit(ReasonCode::Category, &habits.categories[0], document.article.categories.first()?)
             }
-            Signal::Source => habit(ReasonCode::Source, &habits.sources, article()?.source.as_ref()?),
-            Signal::Audience | Signal::Seen | Signal::Occasion => None,
+            Signal::Source => habit(
+                ReasonCode::Source,
+                &habits.sources,
+                self.viewer.source_of(&document.article, &document.feeds)?,
+            ),
+            Signal::Audience | Signal::Seen | Signal::Topics | Signal::Occasion => None,
         }
     }
 
-    pub(super) fn similar(&self, to: Slot, slot: Slot, least_cosine: f32) -> Option<Reason> {
-        let is_similar = self.catalogue[to].vector.cosine(&self.catalogue[slot].vector) > least_cosine;
+    pub(super) fn similar(&self, to: &Document, slot: Slot, least_cosine: f32) -> Option<Reason> {
+        let is_similar = to.vector.cosine(&self.corpus[slot].vector) > least_cosine;
         is_similar.then(|| self.naming(ReasonCode::Similar, to))?
     }
 
     pub(super) fn co_read(&self, slot: Slot) -> Option<Reason> {
-        match self.linked().followed_on_from(slot) {
+        match self.covisited().followed_on_from(slot) {
             Some(last) => self.naming(ReasonCode::ReadNext, last),
-            None => self.naming(ReasonCode::ReadTogether, self.linked().anchor(slot)?),
+            None => self.naming(ReasonCode::ReadTogether, self.covisited().anchor(slot)?),
         }
     }
 
     /// A reason that names an article, unless that may not be shown.
-    fn naming(&self, code: ReasonCode, slot: Slot) -> Option<Reason> {
-        let article = self.catalogue[slot].known_to(self.request)?;
+    fn naming(&self, code: ReasonCode, document: &Document) -> Option<Reason> {
+        let article = self.may_tell_of(document).then_some(&document.article)?;
         Some(Reason::about(code, vec![article.title.as_deref().unwrap_or(&article.id).to_owned()]))
     }
 
-    fn tracked(&self, interests: &Interests, slot: Slot) -> Option<Reason> {
-        let best = interests.best_match(&self.catalogue[slot].vector).filter(|best| best.score > 0.0)?;
-        self.shared_words(&interests.vectors, best.place, slot)
+    fn tracked(&self, matcher: &Matcher, slot: Slot) -> Option<Reason> {
+        let best = matcher.best_match(&self.corpus[slot].vector).filter(|best| best.score > 0.0)?;
+        self.shared_words(&matcher.interests.all[best.interest].vector, slot)
     }
 
-    fn shared_words(&self, vectors: &VectorSet, place: usize, slot: Slot) -> Option<Reason> {
-        self.interest_in(vectors.shared(place, &self.catalogue[slot].vector, WORDS_IN_A_REASON))
+    fn shared_words(&self, sum: &TermSum, slot: Slot) -> Option<Reason> {
+        self.interest_in(sum.shared(&self.corpus[slot].vector, WORDS_IN_A_REASON))
     }
 
     fn interest_in(&self, terms: Vec<(Term, f32)>) -> Option<Reason> {
-        let words: Vec<String> = self.catalogue.forms(terms).collect();
+        let words: Vec<String> = self.corpus.forms(terms).collect();
         (!words.is_empty()).then(|| Reason::about(ReasonCode::Interest, words))
     }
 
     /// Names the topic that the reader and the article share most, by the article's own words in it.
     fn topic(&self, slot: Slot, least_fit: f32) -> Option<Reason> {
-        let (model, entry) = (self.engine.topics.model.as_ref()?, &self.catalogue[slot]);
-        let shares = self
-            .taste
-            .topic_interest()
-            .iter()
-            .zip(&model.of_article(entry).mix)
-            .map(|(ours, its)| ours * its);
-        let (topic, _) = best(shares.enumerate(), 1).pop().filter(|_| self.topic_fit(slot) > least_fit)?;
+        let (model, document) = (self.models.topics.model.as_ref()?, &self.corpus[slot]);
+        let interest = self.persona.topic_interest();
+        let shared =
+            |mix: &[f32]| best(interest.iter().zip(mix).map(|(ours, its)| ours * its).enumerate(), 1).pop();
+        let (topic, _) = model.with_mix(document, shared).filter(|_| self.topic_fit(slot) > least_fit)?;
         let own_words =
-            model.top_words(topic).iter().copied().filter(|&(term, _)| entry.vector.weight(term) > 0.0);
-        let words: Vec<String> = self.catalogue.forms(own_words).take(WORDS_IN_A_REASON).collect();
+            model.top_words(topic).iter().copied().filter(|&(term, _)| document.vector.weight(term) > 0.0);
+        let words: Vec<String> = self.corpus.forms(own_words).take(WORDS_IN_A_REASON).collect();
         (!words.is_empty()).then(|| Reason::about(ReasonCode::Topic, words))
     }
 
@@ -136,11 +135,10 @@ impl Query<'_> {
     }
 
     fn novelty(&self, slot: Slot) -> Option<Reason> {
-        (self.request.now.seconds_since(self.catalogue[slot].date) < 2.0 * DAY)
-            .then(|| ReasonCode::New.into())
+        (self.request.now.seconds_since(self.corpus[slot].date) < 2.0 * DAY).then(|| ReasonCode::New.into())
     }
 }
 
-fn habit(code: ReasonCode, leanings: &Leanings, name: &str) -> Option<Reason> {
-    (leanings.toward(Some(Term::of(name))).reads > 0.0).then(|| Reason::about(code, vec![name.to_owned()]))
+fn habit(code: ReasonCode, affinities: &Affinities, name: &str) -> Option<Reason> {
+    (affinities.toward(Term::of(name))?.reads > 0.0).then(|| Reason::about(code, vec![name.to_owned()]))
 }

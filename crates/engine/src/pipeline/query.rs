@@ -1,55 +1,102 @@
 use std::cell::OnceCell;
 
-use foldhash::HashSet;
-use newsvane_records::Timestamp;
+use foldhash::{HashMap, HashSet};
+use newsvane_records::{Curation, Id, Timestamp, Viewer};
 
-use super::linked::Linked;
-use crate::catalogue::{Catalogue, Slot, SlotMap};
-use crate::crowd::{Scales, product, scale};
+use super::Eligible;
+use super::covisited::CoVisited;
+use crate::corpus::{Corpus, Document, Slot, SlotMap};
+use crate::crowd::{Crowd, Scales, Tally, product, scale};
+use crate::inputs::Inputs;
 use crate::math::{HOUR, dot};
-use crate::readers::TRAIL;
-use crate::taste::Taste;
-use crate::{Engine, Method, Request, Signal};
+use crate::profile::Persona;
+use crate::readers::{Interaction, Reader};
+use crate::variant::Models;
+use crate::{ArticleKey, Method, ReaderKey, Request, Settings, Signal};
 
 /// Counts stop fading this long after the last record, so that a quiet site or an old log still has trends.
 const MAX_SILENCE: f64 = 6.0 * HOUR;
 
 /// One request on its way through the pipeline, with what the stages share.
 pub(crate) struct Query<'a> {
-    pub engine: &'a Engine,
-    pub catalogue: &'a Catalogue,
+    pub corpus: &'a Corpus,
+    pub crowd: &'a Crowd,
+    pub models: &'a Models,
+    pub settings: &'a Settings,
     pub request: &'a Request,
-    pub taste: Taste<'a>,
+    pub reader: &'a Reader,
+    pub reader_key: Option<ReaderKey>,
+    pub viewer: &'a Viewer,
+    pub persona: Persona<'a>,
+    /// Latest first.
+    pub recent_reads: Vec<RecentRead<'a>>,
+    /// The latest time in any record.
+    pub clock: Timestamp,
     /// The present, as far as counts and ages go. Embargoes and expiry go by the request's own time.
     pub moment: Timestamp,
     /// What turns a stored tally into its value at `moment`.
     pub fading: Scales,
-    pub(super) excluded: HashSet<Slot>,
-    linked: OnceCell<Linked<'a>>,
+    /// The articles with a pin or a boost in force.
+    pub(super) promotions: Vec<(Slot, Curation)>,
+    pub(super) excluded: HashSet<ArticleKey>,
+    eligible: OnceCell<Eligible<'a>>,
+    covisited: OnceCell<CoVisited<'a>>,
     votes: OnceCell<SlotMap<f32>>,
 }
 
+/// One of the reader's last reads. Its article may have been evicted, or never have arrived.
+#[derive(Clone, Copy)]
+pub(crate) struct RecentRead<'a> {
+    pub time: Timestamp,
+    pub slot: Option<Slot>,
+    pub document: Option<&'a Document>,
+    pub tally: &'a Tally,
+}
+
+impl RecentRead<'_> {
+    /// The article's date, or else the latest that it can have been.
+    pub fn date(&self) -> Timestamp {
+        self.document.map_or(self.time, |document| document.date)
+    }
+}
+
 impl<'a> Query<'a> {
-    pub fn new(engine: &'a Engine, request: &'a Request) -> Self {
-        let moment = request.now.clamp(engine.clock, engine.clock.plus_seconds(MAX_SILENCE));
+    pub fn new(inputs: &'a Inputs, request: &'a Request) -> Self {
+        let (corpus, crowd, clock) = (&inputs.state.corpus, &inputs.state.crowd, inputs.state.clock);
+        let moment = request.now.clamp(clock, clock.plus_seconds(MAX_SILENCE));
+        let recent_reads = inputs.reader.recent_reads().map(|read| {
+            let slot = corpus.slot(read.article);
+            let archived = || inputs.archived.get(&read.article).map(|document| &**document);
+            RecentRead {
+                time: read.time,
+                slot,
+                document: slot.and_then(|slot| corpus.get(slot)).or_else(archived),
+                tally: slot.map_or(&crowd.counts.untouched, |slot| crowd.counts.of(slot)),
+            }
+        });
+        let promotions = corpus.curations.promotions(request.now);
         Self {
-            engine,
-            catalogue: &engine.catalogue,
+            corpus,
+            crowd,
+            models: &inputs.models,
+            settings: &inputs.settings,
             request,
-            taste: Taste::new(engine, request),
+            reader: &inputs.reader,
+            reader_key: inputs.key,
+            viewer: &inputs.viewer,
+            persona: Persona::new(inputs),
+            recent_reads: recent_reads.collect(),
+            clock,
             moment,
-            fading: engine.crowd.tallies.decay.factors(moment),
-            excluded: request.filter.exclude.iter().filter_map(|id| engine.catalogue.slot(id)).collect(),
-            linked: OnceCell::new(),
+            fading: crowd.counts.decay.factors(moment),
+            promotions: promotions
+                .filter_map(|(key, curation)| Some((corpus.slot(key)?, curation)))
+                .collect(),
+            excluded: request.filter.exclude.iter().map(Id::fingerprint).collect(),
+            eligible: OnceCell::new(),
+            covisited: OnceCell::new(),
             votes: OnceCell::new(),
         }
-    }
-
-    /// A query in which only the last read leads to linked articles.
-    pub(super) fn about(engine: &'a Engine, request: &'a Request) -> Self {
-        let mut query = Self::new(engine, request);
-        query.linked = Linked::new(&query, 1).into();
-        query
     }
 
     pub fn is_blend(&self) -> bool {
@@ -57,7 +104,7 @@ impl<'a> Query<'a> {
     }
 
     pub fn uses(&self, signal: Signal) -> bool {
-        !self.engine.settings.blend.without.contains(&signal)
+        !self.settings.blend.without.contains(&signal)
     }
 
     /// Seconds from `time` to the present, and never negative.
@@ -65,19 +112,25 @@ impl<'a> Query<'a> {
         self.moment.seconds_since(time).max(0.0) as f32
     }
 
-    /// How many articles the reader has read in the visit that is going on.
-    pub fn reads_in_visit(&self) -> usize {
-        self.taste.reader.visit(self.moment, self.engine.crowd.visit_gap()).count()
+    /// What has passed between the reader and an article.
+    #[inline]
+    pub fn interaction(&self, slot: Slot) -> Option<&'a Interaction> {
+        self.reader.interaction(self.corpus[slot].key)
     }
 
-    /// The reader's last read before the visit that is going on.
-    pub fn previous_visit(&self) -> Option<Timestamp> {
-        self.taste.reader.trail().nth(self.reads_in_visit()).map(|read| read.time)
+    /// How many articles the reader has read in the session that is going on.
+    pub fn reads_in_session(&self) -> usize {
+        self.reader.session(self.moment, self.settings.crowd.session_gap()).count()
+    }
+
+    /// The reader's last read before the session that is going on.
+    pub fn previous_session(&self) -> Option<Timestamp> {
+        self.recent_reads.get(self.reads_in_session()).map(|read| read.time)
     }
 
     /// An article's reads, faded to the present.
     pub fn reads(&self, slot: Slot) -> Scales {
-        product(&self.engine.crowd.tallies.of(slot).reads, &self.fading)
+        product(&self.crowd.counts.of(slot).reads, &self.fading)
     }
 
     /// The score of `trending`. The week's reads order the articles whose last hours have faded to nothing.
@@ -86,14 +139,23 @@ impl<'a> Query<'a> {
         reads[scale::HOUR] + 1e-9 * reads[scale::WEEK]
     }
 
-    pub(super) fn linked(&self) -> &Linked<'a> {
-        self.linked.get_or_init(|| Linked::new(self, self.engine.settings.crowd.linked_reads))
+    pub fn eligible(&self) -> &Eligible<'a> {
+        self.eligible.get_or_init(|| Eligible::new(self.corpus, self.viewer, self.request))
+    }
+
+    pub(super) fn covisited(&self) -> &CoVisited<'a> {
+        self.covisited_with_last(self.settings.crowd.linked_reads)
+    }
+
+    /// The first call settles how many of the last reads lead to linked articles.
+    pub(super) fn covisited_with_last(&self, reads: usize) -> &CoVisited<'a> {
+        self.covisited.get_or_init(|| CoVisited::new(self, reads))
     }
 
     /// The cosine between the reader's topic interest and an article's topic mix.
     pub fn topic_fit(&self, slot: Slot) -> f32 {
-        match (&self.engine.topics.model, self.taste.topic_interest()) {
-            (Some(model), interest @ [_, ..]) => dot(interest, &model.of_article(&self.catalogue[slot]).mix),
+        match (&self.models.topics.model, self.persona.topic_interest()) {
+            (Some(model), interest @ [_, ..]) => model.with_mix(&self.corpus[slot], |mix| dot(interest, mix)),
             _ => 0.0,
         }
     }
@@ -101,20 +163,16 @@ impl<'a> Query<'a> {
     /// What the reader's neighbours have read, with the summed cosines of those who did.
     pub fn votes(&self) -> &SlotMap<f32> {
         self.votes.get_or_init(|| {
+            let (interest, count) = (self.persona.topic_interest(), self.settings.lda.neighbours);
             let neighbours =
-                if self.is_blend() { self.taste.closest_neighbours() } else { self.taste.neighbours() };
-            // Looked up first and together, so that the waits for memory overlap.
-            let readers =
-                neighbours.iter().filter_map(|&(key, cosine)| Some((self.engine.readers.get(key)?, cosine)));
-            let mut votes = self.catalogue.slot_map(TRAIL * neighbours.len());
-            for (neighbour, cosine) in Vec::from_iter(readers) {
-                let vote = |votes: &mut f32, ()| *votes += cosine;
-                // `blend` has other ways to old articles, and a list should cost the same whoever the neighbours are.
-                if self.is_blend() {
-                    votes.update(neighbour.trail().map(|read| (read.article, ())), vote);
-                } else {
-                    let reads = neighbour.contacts().iter().filter(|contact| contact.is_read);
-                    votes.update(Vec::from_iter(reads.map(|read| (read.article, ()))).into_iter(), vote);
+                HashMap::from_iter(self.models.topics.neighbours.nearest(interest, self.reader_key, count));
+            let mut votes = self.corpus.slot_map(0);
+            for read in self.crowd.reads.by(neighbours.keys().copied()) {
+                if let Some(cosine) = neighbours.get(&read.reader)
+                    && let Some(slot) =
+                        self.corpus.slot(read.article).filter(|&slot| self.corpus.get(slot).is_some())
+                {
+                    *votes.get_or_insert_with(slot, || 0.0) += cosine;
                 }
             }
             votes

@@ -1,73 +1,70 @@
-use newsvane_records::{Event, Kind, Timestamp};
-use serde::{Deserialize, Serialize};
+use newsvane_records::{Kind, Timestamp};
 
-use super::Contact;
-use crate::catalogue::Slot;
+use super::{Action, Interaction};
+use crate::corpus::ArticleKey;
 use crate::math::{DAY, halved};
 
 /// How many of a reader's last reads are kept in order.
-pub(crate) const TRAIL: usize = 16;
+pub(crate) const RECENT_READS: usize = 16;
 
 /// One reader's events, folded together.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Reader {
-    /// In slot order.
-    contacts: Vec<Contact>,
+    /// In order of key.
+    interactions: Vec<Interaction>,
     /// The latest reads of distinct articles, oldest first.
-    trail: Vec<Read>,
+    recent_reads: Vec<Read>,
     /// The number of distinct articles read.
     pub reads: u32,
     /// Distinct reads, halving daily.
     pace: f32,
     pub last_active: Timestamp,
-    /// Changes with every event, and is never used again.
+    /// Rises with every event and every load, so that a profile can tell whether it is up to date.
     pub revision: u64,
-    /// There may be earlier events that are not in here.
-    pub is_partial: bool,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Read {
-    pub article: Slot,
+    pub article: ArticleKey,
     pub time: Timestamp,
 }
 
 impl Reader {
     /// From a whole history, oldest first.
-    pub fn of(events: &[(Slot, &Event)]) -> Self {
-        // Every contact has its place first, as inserting them one by one would be quadratic.
-        let mut articles = Vec::from_iter(events.iter().map(|&(article, _)| article));
+    pub fn of(actions: &[Action]) -> Self {
+        // Every interaction is made first, as inserting them one by one would be quadratic.
+        let mut articles = Vec::from_iter(actions.iter().map(|action| action.article));
         articles.sort_unstable();
         articles.dedup();
         let mut reader =
-            Self { contacts: articles.into_iter().map(Contact::new).collect(), ..Self::default() };
-        events.iter().for_each(|&(article, event)| reader.record(article, event));
+            Self { interactions: articles.into_iter().map(Interaction::new).collect(), ..Self::default() };
+        actions.iter().for_each(|action| reader.record(action));
         reader
     }
 
-    pub fn contacts(&self) -> &[Contact] {
-        &self.contacts
+    pub fn interactions(&self) -> &[Interaction] {
+        &self.interactions
     }
 
-    pub fn contact(&self, article: Slot) -> Option<&Contact> {
-        self.place(article).ok().map(|place| &self.contacts[place])
+    pub fn interaction(&self, article: ArticleKey) -> Option<&Interaction> {
+        self.position(article).ok().map(|position| &self.interactions[position])
     }
 
     /// The last reads, latest first.
-    pub fn trail(&self) -> impl ExactSizeIterator<Item = Read> + Clone {
-        self.trail.iter().rev().copied()
+    pub fn recent_reads(&self) -> impl ExactSizeIterator<Item = Read> + Clone {
+        self.recent_reads.iter().rev().copied()
     }
 
-    /// The reads of the visit that is going on at `now`, latest first. A pause of `gap` seconds ends a visit.
-    pub fn visit(&self, now: Timestamp, gap: f64) -> impl Iterator<Item = Read> {
-        self.trail().scan(now, move |later, read| {
+    /// The reads of the session that is going on at `now`, latest first. A pause of `gap` seconds ends a session.
+    pub fn session(&self, now: Timestamp, gap: f64) -> impl Iterator<Item = Read> {
+        self.recent_reads().scan(now, move |later, read| {
             (std::mem::replace(later, read.time).seconds_since(read.time) < gap).then_some(read)
         })
     }
 
     /// How many of the last reads came after `time`.
     pub fn reads_since(&self, time: Timestamp) -> usize {
-        self.trail.len() - self.trail.partition_point(|read| read.time <= time)
+        self.recent_reads.len() - self.recent_reads.partition_point(|read| read.time <= time)
     }
 
     /// About how many distinct articles the reader has been reading a day.
@@ -75,39 +72,51 @@ impl Reader {
         self.pace_at(now) * std::f32::consts::LN_2
     }
 
-    pub fn record(&mut self, article: Slot, event: &Event) {
-        let place = self.place(article).unwrap_or_else(|place| {
-            self.contacts.insert(place, Contact::new(article));
-            place
+    pub fn record(&mut self, action: &Action) {
+        let article = action.article;
+        let position = self.position(article).unwrap_or_else(|position| {
+            grow(&mut self.interactions);
+            self.interactions.insert(position, Interaction::new(article));
+            position
         });
-        let was_read = self.contacts[place].is_read;
-        self.contacts[place].record(event);
-        self.last_active = self.last_active.max(event.time);
-        if event.kind == Kind::Read {
+        let was_read = self.interactions[position].is_read;
+        self.interactions[position].record(action);
+        self.last_active = self.last_active.max(action.time);
+        if action.kind == Kind::Read {
             self.reads += u32::from(!was_read);
-            self.pace = self.pace_at(event.time) + f32::from(!was_read);
-            self.extend_trail(Read { article, time: event.time });
+            self.pace = self.pace_at(action.time) + f32::from(!was_read);
+            self.note_read(Read { article, time: action.time });
         }
     }
 
-    fn place(&self, article: Slot) -> Result<usize, usize> {
-        self.contacts.binary_search_by_key(&article, |contact| contact.article)
+    fn position(&self, article: ArticleKey) -> Result<usize, usize> {
+        self.interactions.binary_search_by_key(&article, |interaction| interaction.article)
     }
 
     fn pace_at(&self, now: Timestamp) -> f32 {
-        self.trail.last().map_or(0.0, |last| self.pace * halved(now.seconds_since(last.time), DAY) as f32)
+        self.recent_reads
+            .last()
+            .map_or(0.0, |last| self.pace * halved(now.seconds_since(last.time), DAY) as f32)
     }
 
-    fn extend_trail(&mut self, mut read: Read) {
-        if let Some(place) = self.trail.iter().position(|earlier| earlier.article == read.article) {
-            read.time = read.time.max(self.trail.remove(place).time);
+    fn note_read(&mut self, mut read: Read) {
+        if let Some(position) = self.recent_reads.iter().position(|earlier| earlier.article == read.article) {
+            read.time = read.time.max(self.recent_reads.remove(position).time);
         }
-        let place = self.trail.partition_point(|earlier| earlier.time <= read.time);
-        if self.trail.len() < TRAIL {
-            self.trail.insert(place, read);
-        } else if place > 0 {
-            self.trail[0] = read;
-            self.trail[..place].rotate_left(1);
+        let position = self.recent_reads.partition_point(|earlier| earlier.time <= read.time);
+        if self.recent_reads.len() < RECENT_READS {
+            grow(&mut self.recent_reads);
+            self.recent_reads.insert(position, read);
+        } else if position > 0 {
+            self.recent_reads[0] = read;
+            self.recent_reads[..position].rotate_left(1);
         }
+    }
+}
+
+/// Makes room for one more. Most readers have read two or three articles, so doubling from four would waste half.
+fn grow<T>(items: &mut Vec<T>) {
+    if items.len() == items.capacity() {
+        items.reserve_exact(items.len() / 2 + 2);
     }
 }

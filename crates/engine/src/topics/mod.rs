@@ -1,63 +1,61 @@
 //! The topic model of the drift paper: LDA over windows of reading.
 
-mod audience;
 mod drift;
 mod fit;
 mod model;
 mod neighbours;
 
-pub(crate) use audience::Audience;
+use std::sync::Arc;
+
 pub(crate) use drift::{Drift, Window};
-pub(crate) use fit::TopicFit;
-pub(crate) use model::{ArticleTopics, TopicModel};
+use fit::TopicFit;
+pub(crate) use model::TopicModel;
+use neighbours::Neighbours;
 use newsvane_records::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::math::HOUR;
-use crate::readers::ReaderKey;
 use crate::settings::Lda;
+use crate::{ReaderKey, Settings, State};
 
-/// The current model, and when the next is due.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Topics {
-    pub model: Option<TopicModel>,
+/// A topic model, the readers whose windows it was fitted on, and when that was.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Topics {
+    pub(crate) model: Option<Arc<TopicModel>>,
+    pub(crate) neighbours: Arc<Neighbours>,
     fitted_at: Timestamp,
-    /// Reads and articles from before the last fit, and since.
-    fitted: usize,
-    fresh: usize,
-}
-
-/// When a fit began, and the changes that it took in.
-#[derive(Clone, Copy)]
-pub(crate) struct Basis {
-    time: Timestamp,
-    fresh: usize,
+    /// The state's intake at that time.
+    pub(crate) intake: usize,
 }
 
 impl Topics {
-    pub fn note_changes(&mut self, changes: usize) {
-        self.fresh += changes;
-    }
+    /// The version of its serialised form.
+    pub const FORMAT: u32 = 1;
 
-    pub fn basis(&self, now: Timestamp) -> Basis {
-        Basis { time: now, fresh: self.fresh }
-    }
-
-    pub fn note_fit(&mut self, Basis { time, fresh }: Basis) {
-        (self.fitted, self.fresh) = (self.fitted + fresh, self.fresh.saturating_sub(fresh));
-        self.fitted_at = time;
-    }
-
-    pub fn is_due(&self, now: Timestamp, settings: &Lda) -> bool {
-        let is_old = now.seconds_since(self.fitted_at) >= settings.refit_hours * HOUR;
+    pub(crate) fn is_due(&self, state: &State, settings: &Lda) -> bool {
+        let is_old = state.clock.seconds_since(self.fitted_at) >= settings.refit_hours * HOUR;
         // A quiet day is not worth a fit.
-        let enough = if is_old { (self.fitted / 20).min(1_000) } else { self.fitted / 2 };
-        self.fresh > enough
+        let enough = if is_old { (self.intake / 20).min(1_000) } else { self.intake / 2 };
+        // The model may be from a state that had replayed more of the log.
+        state.intake.abs_diff(self.intake) > enough
     }
 
-    pub fn forget_reader(&mut self, key: ReaderKey) {
-        if let Some(model) = &mut self.model {
-            model.neighbours.forget(key);
+    /// With nothing to fit on, the model stays as it is.
+    pub(crate) fn refitted(self, state: &State, settings: &Settings) -> Self {
+        let unchanged = Self { fitted_at: state.clock, intake: state.intake, ..self };
+        match TopicFit::new(state, settings).run() {
+            Some((model, neighbours)) => {
+                Self { model: Some(model.into()), neighbours: neighbours.into(), ..unchanged }
+            }
+            None => unchanged,
         }
+    }
+
+    pub(crate) fn without(&self, reader: ReaderKey) -> Self {
+        let mut topics = self.clone();
+        if topics.neighbours.has(reader) {
+            Arc::make_mut(&mut topics.neighbours).forget(reader);
+        }
+        topics
     }
 }

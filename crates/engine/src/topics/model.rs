@@ -1,29 +1,31 @@
 use foldhash::HashMap;
-use newsvane_text::Term;
+use newsvane_text::{Term, Vector};
+use parking_lot::RwLock;
 use serde::{Deserialize, Serialize};
 
-use super::neighbours::Neighbours;
 use crate::Tokens;
-use crate::catalogue::Entry;
-use crate::math::{add_scaled, unit};
+use crate::corpus::{ArticleKey, Document};
+use crate::math::unit;
 
 const TOP_WORDS: usize = 40;
+const REMEMBERED_MIXES: usize = 200_000;
 
-/// Fitted topics, and the readers whose windows they were fitted on.
+/// Fitted topics.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct TopicModel {
     pub lda: newsvane_topics::Model,
     lexicon: Lexicon,
     top_words: Vec<Vec<(Term, f32)>>,
-    pub neighbours: Neighbours,
+    /// The articles that have been folded in.
+    #[serde(skip)]
+    folded: RwLock<HashMap<ArticleKey, Folded>>,
 }
 
-/// An article as the current model sees it. Both parts are empty if the model knows none of its tokens.
-#[derive(Clone, Debug)]
-pub(crate) struct ArticleTopics {
-    tokens: Box<[(u32, f32)]>,
-    /// At length one.
-    pub mix: Box<[f32]>,
+#[derive(Debug)]
+struct Folded {
+    /// An edit or a renewal of the weights gives the article another, which outdates the mix.
+    vector: Vector,
+    mix: Vec<f32>,
 }
 
 /// Numbers the tokens that articles stand for.
@@ -36,37 +38,35 @@ pub(super) struct Lexicon {
 }
 
 impl TopicModel {
-    pub(super) fn new(lda: newsvane_topics::Model, lexicon: Lexicon, neighbours: Neighbours) -> Self {
+    pub(super) fn new(lda: newsvane_topics::Model, lexicon: Lexicon) -> Self {
         let most = if lexicon.tokens == Tokens::Words { TOP_WORDS } else { 0 };
         let term = |(number, probability): (u32, f32)| (lexicon.terms[number as usize], probability);
         let top_words = (0..lda.topics())
             .map(|topic| lda.top_words(topic, most).into_iter().map(term).collect())
             .collect();
-        Self { lda, lexicon, top_words, neighbours }
+        Self { lda, lexicon, top_words, folded: RwLock::default() }
     }
 
-    /// Folds an article in, once.
-    pub fn of_article<'a>(&self, entry: &'a Entry) -> &'a ArticleTopics {
-        entry.topics.get_or_init(|| {
-            let known = |term| Some((*self.lexicon.numbers.get(&term)?, 1.0));
-            let tokens: Box<[_]> = self.lexicon.terms_of(entry).into_iter().filter_map(known).collect();
-            let mix = if tokens.is_empty() { Vec::new() } else { unit(self.lda.fold_in(&tokens)) };
-            ArticleTopics { tokens, mix: mix.into() }
-        })
-    }
-
-    /// The mean mix of some articles at length one, unless the model knows none of them.
-    pub fn mean_mix<'a>(&self, articles: impl Iterator<Item = &'a Entry>) -> Option<Vec<f32>> {
-        let mut mixes = articles.map(|entry| &self.of_article(entry).mix).filter(|mix| !mix.is_empty());
-        let mut sum = mixes.next()?.to_vec();
-        mixes.for_each(|mix| add_scaled(&mut sum, 1.0, mix));
-        Some(unit(sum))
+    /// Shows `look` an article's mix at length one. It is empty if the model knows none of the article's tokens.
+    pub fn with_mix<T>(&self, document: &Document, look: impl FnOnce(&[f32]) -> T) -> T {
+        if let Some(folded) = self.folded.read().get(&document.key)
+            && std::ptr::eq(&folded.vector[..], &document.vector[..])
+        {
+            return look(&folded.mix);
+        }
+        let mix = self.of_window([document].into_iter()).map(unit).unwrap_or_default();
+        let seen = look(&mix);
+        let mut folded = self.folded.write();
+        if folded.len() < REMEMBERED_MIXES {
+            folded.insert(document.key, Folded { vector: document.vector.clone(), mix });
+        }
+        seen
     }
 
     /// Folds in a window of reading, unless the model knows nothing of it.
-    pub fn of_window<'a>(&self, articles: impl Iterator<Item = &'a Entry>) -> Option<Vec<f32>> {
-        let mut tokens = Vec::new();
-        articles.for_each(|entry| tokens.extend_from_slice(&self.of_article(entry).tokens));
+    pub fn of_window<'a>(&self, articles: impl Iterator<Item = &'a Document>) -> Option<Vec<f32>> {
+        let terms = articles.flat_map(|document| self.lexicon.terms_of(document));
+        let tokens = Vec::from_iter(terms.filter_map(|term| Some((*self.lexicon.numbers.get(&term)?, 1.0))));
         (!tokens.is_empty()).then(|| self.lda.fold_in(&tokens))
     }
 
@@ -82,8 +82,8 @@ impl Lexicon {
     }
 
     /// An article's tokens, giving numbers to those that have none yet.
-    pub fn number(&mut self, entry: &Entry) -> Vec<u32> {
-        let terms = self.terms_of(entry).into_iter();
+    pub fn number(&mut self, document: &Document) -> Vec<u32> {
+        let terms = self.terms_of(document).into_iter();
         let number = |term| {
             *self.numbers.entry(term).or_insert_with(|| {
                 self.terms.push(term);
@@ -93,12 +93,12 @@ impl Lexicon {
         terms.map(number).collect()
     }
 
-    fn terms_of(&self, entry: &Entry) -> Vec<Term> {
+    fn terms_of(&self, document: &Document) -> Vec<Term> {
         match self.tokens {
             Tokens::Words => {
-                entry.vector.heaviest(self.words_per_article).into_iter().map(|(term, _)| term).collect()
+                document.vector.heaviest(self.words_per_article).into_iter().map(|(term, _)| term).collect()
             }
-            Tokens::Articles => vec![Term::of(&entry.id)],
+            Tokens::Articles => vec![Term::of(&document.article.id)],
         }
     }
 }

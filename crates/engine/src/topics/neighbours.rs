@@ -42,6 +42,9 @@ impl Neighbours {
 
     /// Up to `count` readers other than `own`, with their cosines, the closest first.
     pub fn nearest(&self, interest: &[f32], own: Option<ReaderKey>, count: usize) -> Vec<(ReaderKey, f32)> {
+        if self.0.is_empty() {
+            return Vec::new();
+        }
         let reach = 2 * count.max(8);
         let around = |(topic, strength): (usize, f32)| {
             let File { strengths, keys, interests } = &self.0[topic];
@@ -56,6 +59,10 @@ impl Neighbours {
         nearest.truncate(count);
         nearest.shrink_to_fit();
         nearest
+    }
+
+    pub fn has(&self, key: ReaderKey) -> bool {
+        self.0.iter().any(|file| file.keys.contains(&key))
     }
 
     pub fn forget(&mut self, key: ReaderKey) {

@@ -1,6 +1,6 @@
 //! What every method promises.
 
-use newsvane_engine::{Engine, Filter, Method, ReasonCode, Request};
+use newsvane_engine::{Filter, Method, ReasonCode, Request};
 use newsvane_records::{Article, Curation, Kind};
 
 use crate::site::{Site, article, id, ids, minute};
@@ -10,7 +10,7 @@ fn an_empty_engine_gives_empty_lists() {
     let site = Site::new();
     for method in Method::ALL {
         assert_eq!(site.list("anyone", method).items, []);
-        assert_eq!(ids(&site.engine.rank(&site.request("anyone", method), &[id("a")])), ["a"]);
+        assert_eq!(ids(&site.rank(&site.request("anyone", method), &[id("a")])), ["a"]);
     }
 }
 
@@ -41,7 +41,8 @@ fn what_a_reader_has_dealt_with_does_not_come_back_and_all_else_does() {
 #[test]
 fn the_same_seed_gives_the_same_list_and_so_does_a_snapshot() {
     let (site, twin) = (Site::new().busy(), Site::new().busy());
-    let restored: Engine = postcard::from_bytes(&postcard::to_stdvec(&site.engine).unwrap()).unwrap();
+    let restored =
+        site.resumed(postcard::from_bytes(&postcard::to_stdvec(&site.engine.state()).unwrap()).unwrap());
     for method in Method::ALL {
         let list = site.list("oil-fan-2", method);
         assert_eq!(twin.list("oil-fan-2", method), list, "{method}");
@@ -68,7 +69,7 @@ fn context_counts_as_read_without_being_kept() {
     let site = Site::new().busy();
     for method in [Method::Blend, Method::Mtt, Method::LdaCf, Method::CoRead] {
         let before = site.list("visitor", method);
-        let list = site.engine.recommend(&Request {
+        let list = site.recommend(&Request {
             context: vec![id("chess-2"), id("unknown")],
             ..site.request("visitor", method)
         });
@@ -84,8 +85,8 @@ fn what_may_not_be_shown_is_in_no_list_and_no_reason() {
         Article { expires: Some(minute(site.now)), ..article("oil-2", "oil barrel expired", -2) },
         article("oil-3", "oil barrel embargoed", site.now + 60),
     ]);
-    site.engine.remove_article("oil-4");
-    site.engine.set_curation(&id("oil-5"), Curation { hidden: true, ..Curation::default() });
+    site.remove("oil-4");
+    site.curate("oil-5", Curation { hidden: true, ..Curation::default() });
     let gone = ["oil-2", "oil-3", "oil-4", "oil-5"];
     for method in Method::ALL {
         assert!(ids(&site.all("stranger", method)).iter().all(|id| !gone.contains(id)), "{method}");
@@ -94,7 +95,7 @@ fn what_may_not_be_shown_is_in_no_list_and_no_reason() {
         assert!(!reasons.contains("expired") && !reasons.contains("embargoed"), "{method}: {reasons}");
 
         let given = ["oil-2", "oil-3", "nowhere", "oil-4", "oil-5", "chess-1", "chess-1"].map(id);
-        let ranked = site.engine.rank(&site.request("stranger", method), &given);
+        let ranked = site.rank(&site.request("stranger", method), &given);
         assert_eq!(ids(&ranked), ["chess-1", "oil-2", "oil-3", "nowhere", "oil-4", "oil-5"]);
         assert!(
             ranked.items[1..]
@@ -126,7 +127,7 @@ fn filters_hold_and_follow_an_edit() {
             Method::ALL.into_iter().flat_map(|method| filters.clone().map(|filter| (method, filter)))
         {
             assert_eq!(
-                ids(&site.engine.recommend(&Request { filter, ..site.request("oil-fan-1", method) })),
+                ids(&site.recommend(&Request { filter, ..site.request("oil-fan-1", method) })),
                 expected,
                 "{method}"
             );

@@ -1,9 +1,7 @@
 //! How events and choices shape a reader's interests.
 
-use std::collections::BTreeMap;
-
 use newsvane_engine::{Method, Request};
-use newsvane_records::{Article, DatedArticle, Event, FeedId, Followed, Keywords, Kind, Preferences, Viewer};
+use newsvane_records::{Article, Event, Keywords, Kind};
 
 use crate::site::{Site, article, event, id, ids, minute};
 
@@ -14,7 +12,7 @@ fn listed(article: &str, kind: Kind, at: i64) -> Event {
 fn after(events: &[Event]) -> Site {
     let mut site = Site::new().stocked();
     site.read("me", "oil-0");
-    site.engine.apply(events);
+    site.apply(events);
     site.now = 10;
     site
 }
@@ -65,30 +63,27 @@ fn an_edit_changes_the_interests_of_those_who_read_it() {
 
 #[test]
 fn a_reader_can_start_from_keywords() {
-    let site = Site::new().stocked();
+    let mut site = Site::new().stocked();
+    site.choose("new", |choices| choices.preferences.followed = keywords(&["機場", "航班"], 0));
     for method in [Method::Blend, Method::Mtt, Method::Rocchio] {
-        let preferences =
-            Preferences { followed: keywords(&["機場", "航班"], 0), ..Preferences::default() };
-        let list = site.engine.recommend(&Request { preferences, ..site.request("new", method) });
-        assert!(ids(&list)[0].starts_with("flight"), "{method}");
+        assert!(ids(&site.list("new", method))[0].starts_with("flight"), "{method}");
     }
 }
 
 #[test]
 fn muting_an_interest_by_its_words_removes_it_and_its_articles() {
-    let site = after(&[event("me", "chess-0", Kind::Read, 2), event("me", "oil-3", Kind::Read, 3)]);
-    let mut request = Request { count: 100, ..site.request("me", Method::Blend) };
-    let oil = site.engine.interests(&request).unwrap().interests.remove(0);
+    let mut site = after(&[event("me", "chess-0", Kind::Read, 2), event("me", "oil-3", Kind::Read, 3)]);
+    let request = Request { count: 100, ..site.request("me", Method::Blend) };
+    let oil = site.interests("me").interests.remove(0);
     assert_eq!((oil.reads, oil.last_read), (2, minute(3)));
-    request.preferences.muted = keywords(&oil.words, 10);
-    assert!(ids(&site.engine.recommend(&request)).iter().all(|id| !id.starts_with("oil")));
-    assert_eq!(site.engine.interests(&request).unwrap().interests.len(), 1);
+    site.choose("me", |choices| choices.preferences.muted = keywords(&oil.words, 10));
+    assert!(ids(&site.recommend(&request)).iter().all(|id| !id.starts_with("oil")));
+    assert_eq!(site.interests("me").interests.len(), 1);
 }
 
 #[test]
 fn skips_weaken_an_interest_but_do_not_rename_it() {
-    let interest =
-        |site: Site| site.engine.interests(&site.request("me", Method::Mtt)).unwrap().interests.remove(0);
+    let interest = |site: Site| site.interests("me").interests.remove(0);
     let skipped =
         interest(after(&["oil-3", "oil-5", "oil-8"].map(|article| listed(article, Kind::Shown, 2))));
     let untouched = interest(after(&[]));
@@ -99,11 +94,10 @@ fn skips_weaken_an_interest_but_do_not_rename_it() {
 #[test]
 fn a_deleted_interest_can_be_learnt_again() {
     let mut site = after(&[]);
-    let mut request = site.request("me", Method::Mtt);
-    request.preferences.forgotten = keywords(&["oil", "barrel"], 10);
-    assert_eq!(site.engine.interests(&request).unwrap().interests, []);
+    site.choose("me", |choices| choices.preferences.forgotten = keywords(&["oil", "barrel"], 10));
+    assert_eq!(site.interests("me").interests, []);
     site.read("me", "oil-8");
-    assert_eq!(site.engine.interests(&request).unwrap().interests.len(), 1);
+    assert_eq!(site.interests("me").interests.len(), 1);
 }
 
 #[test]
@@ -114,9 +108,9 @@ fn one_word_of_a_muted_phrase_in_passing_does_not_mute() {
         article("final", &format!("world cup{filler}"), 0),
         article("bank", &format!("world{filler}"), 0),
     ]);
-    let mut request = site.request("me", Method::Newest);
-    request.preferences.muted = keywords(&["world cup"], 10);
-    assert_eq!(ids(&site.engine.recommend(&request)), ["bank"]);
+    let request = site.request("me", Method::Newest);
+    site.choose("me", |choices| choices.preferences.muted = keywords(&["world cup"], 10));
+    assert_eq!(ids(&site.recommend(&request)), ["bank"]);
 }
 
 #[test]
@@ -125,25 +119,16 @@ fn a_muted_source_is_not_offered() {
     site.put(
         ["Wire", "Post"].map(|source| Article { source: Some(source.into()), ..article(source, "news", 0) }),
     );
-    let mut request = site.request("me", Method::Blend);
-    request.preferences.muted_sources = vec!["Wire".into()];
-    assert_eq!(ids(&site.engine.recommend(&request)), ["Post"]);
+    let request = site.request("me", Method::Blend);
+    site.choose("me", |choices| choices.preferences.muted_sources = vec!["Wire".into()]);
+    assert_eq!(ids(&site.recommend(&request)), ["Post"]);
 }
 
 #[test]
-fn a_shared_article_has_the_source_that_its_reader_sees() {
-    let mut site = Site::new();
-    let article = Article { source: Some("Theirs".into()), ..article("shared", "news", 0) };
-    let feeds = vec![FeedId(1), FeedId(2)];
-    site.engine.put_articles(vec![DatedArticle { article, first_seen: crate::site::minute(0), feeds }]);
-    let mut request = site.request("me", Method::Newest);
-    let own =
-        BTreeMap::from([(FeedId(2), Followed { address: "https://b.example/".into(), name: "Mine".into() })]);
-    request.filter.feeds = Some(Viewer { own: own.into(), ..Viewer::default() });
-    for (source, found) in [("Theirs", 0), ("Mine", 1)] {
-        request.filter.sources = vec![source.into()];
-        assert_eq!(site.engine.recommend(&request).items.len(), found, "{source}");
-    }
-    request.preferences.muted_sources = vec!["Mine".into()];
-    assert_eq!(site.engine.recommend(&request).items, []);
+fn scrolling_does_not_push_reads_out_of_a_history() {
+    let mut site = Site::with(|settings| settings.readers.history = 8).stocked();
+    site.read("me", "oil-0");
+    let others = (0..12).flat_map(|n| ["chess", "opera", "flight"].map(|subject| format!("{subject}-{n}")));
+    others.for_each(|article| site.tell("me", &article, Kind::Shown));
+    assert_eq!(site.interests("me").interests.len(), 1);
 }

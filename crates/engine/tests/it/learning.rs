@@ -1,6 +1,6 @@
 //! The ranker on made-up logs whose readers behave as no fixed formula expects.
 
-use newsvane_engine::Method;
+use newsvane_engine::{Learning, Method, Pace};
 use newsvane_records::{Article, Event, Kind};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -14,7 +14,7 @@ const SECTIONS: usize = 6;
 
 fn site(learns: bool) -> Site {
     let mut site = Site::with(|settings| (settings.blend.small_crowd, settings.ranker.passes) = (0, 12));
-    site.engine.fit_only_for(if learns { &[Method::Blend] } else { &[] });
+    site.writer().set_learning(Learning { topics: false, rankers: learns });
     site.put(
         (0..ARTICLES).map(|n| Article {
             categories: vec![(n % SECTIONS).to_string()],
@@ -60,9 +60,8 @@ fn first_place_rate_in_shown_lists(learns: bool) -> f32 {
         site.tell(&reader, shown[3], Kind::Shown);
         if visitor >= 400 {
             let given: Vec<_> = shown.iter().map(|name| id(name)).collect();
-            hits += usize::from(
-                ids(&site.engine.rank(&site.request(&reader, Method::Blend), &given))[0] == shown[3],
-            );
+            hits +=
+                usize::from(ids(&site.rank(&site.request(&reader, Method::Blend), &given))[0] == shown[3]);
         }
         let listed =
             |name: &str, kind| Event { list: Some(id(&reader)), ..event(&reader, name, kind, site.now) };
@@ -71,9 +70,9 @@ fn first_place_rate_in_shown_lists(learns: bool) -> f32 {
             .map(|name| listed(name, Kind::Shown))
             .chain([listed(shown[3], Kind::Read)])
             .collect();
-        site.engine.apply_in_step(&events);
+        site.apply(&events);
     }
-    assert_eq!(site.engine.rankers().lists.adopted > 0, learns);
+    assert_eq!(site.engine.main().progress().lists.adopted > 0, learns);
     hits as f32 / 100.0
 }
 
@@ -81,4 +80,21 @@ fn first_place_rate_in_shown_lists(learns: bool) -> f32 {
 fn it_learns_from_shown_lists() {
     let (formula, learnt) = (first_place_rate_in_shown_lists(false), first_place_rate_in_shown_lists(true));
     assert!(formula < 0.3 && learnt > 0.9, "{formula} by the formula, {learnt} learnt");
+}
+
+#[test]
+fn examples_that_are_computed_aside_are_those_of_the_moment_before_each_event() {
+    let examples = |pace: Pace| {
+        let mut site = Site::new().stocked();
+        site.pace = pace;
+        for (reader, step) in (0..8).flat_map(|reader| (0..4).map(move |step| (reader, step))) {
+            site.read(&format!("r{reader}"), &format!("oil-{}", reader + step));
+        }
+        let before = site.engine.main().progress().reads.examples;
+        site.engine.train(&site.log).unwrap();
+        (before, postcard::to_stdvec(&site.engine.main().rankers()).unwrap())
+    };
+    let [in_step, aside] = [Pace::InStep, Pace::Aside].map(examples);
+    assert_eq!((in_step.0, aside.0), (32, 0));
+    assert!(in_step.1 == aside.1);
 }

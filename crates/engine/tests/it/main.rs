@@ -1,13 +1,17 @@
 //! The engine through its public interface.
 #![allow(clippy::unwrap_used)]
 
-mod arranging;
 mod contract;
 mod crowd;
+mod feeds;
+mod formats;
 mod interests;
+mod interleaving;
 mod learning;
+mod log;
 mod memory;
 mod paging;
 mod publishing;
+mod reranking;
 mod site;
 mod topics;

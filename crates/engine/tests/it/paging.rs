@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use newsvane_engine::{Cursor, Method, Request};
+use newsvane_engine::{Cursor, Learning, Method, Request};
 use newsvane_records::Article;
 
 use crate::site::{Site, article};
@@ -11,7 +11,7 @@ use crate::site::{Site, article};
 fn paging_reaches_every_article_once_while_the_crowd_reads_on() {
     for method in Method::ALL {
         let mut site = Site::new().busy();
-        site.engine.set_learning(false);
+        site.writer().set_learning(Learning::NONE);
         // Pairs of one story, so that folding is tried both in the ranked pages and in those by date.
         site.put((0..700).map(|n| Article {
             source: Some(["Wire", "Post"][n % 2].into()),
@@ -23,8 +23,7 @@ fn paging_reaches_every_article_once_while_the_crowd_reads_on() {
         }));
         let (mut served, mut cursor) = (BTreeSet::new(), None);
         for page in 0.. {
-            let list =
-                site.engine.recommend(&Request { count: 40, cursor, ..site.request("oil-fan-0", method) });
+            let list = site.recommend(&Request { count: 40, cursor, ..site.request("oil-fan-0", method) });
             for item in &list.items {
                 for id in item.duplicates.iter().map(|other| &other.id).chain([&item.id]) {
                     assert!(served.insert(id.clone()), "{method} repeats {id}");

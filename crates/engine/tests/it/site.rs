@@ -1,7 +1,12 @@
 //! A made-up news site to drive an engine with.
 
-use newsvane_engine::{Engine, List, Method, Request, Settings};
-use newsvane_records::{Article, DatedArticle, Event, Id, Kind, Timestamp};
+use std::sync::Arc;
+
+use newsvane_engine::{Analyzed, Answers, Choices, Engine, List, Mark, Method, Pace, ReaderView, Request};
+use newsvane_engine::{Settings, State, Writer};
+use newsvane_records::{Article, Curation, DatedArticle, Event, FeedId, Followed, Id, Kind, Timestamp};
+
+use crate::log::Log;
 
 pub const SUBJECTS: [(&str, [&str; 8]); 4] = [
     ("oil", ["oil", "barrel", "refinery", "pipeline", "crude", "tanker", "drilling", "petrol"]),
@@ -32,6 +37,8 @@ pub fn ids(list: &List) -> Vec<&str> {
 
 pub struct Site {
     pub engine: Engine,
+    pub log: Log,
+    pub pace: Pace,
     /// In minutes.
     pub now: i64,
 }
@@ -45,7 +52,7 @@ impl Site {
         let mut settings = Settings::default();
         (settings.lda.topics, settings.lda.iterations) = (4, 300);
         change(&mut settings);
-        Self { engine: Engine::new(settings), now: 0 }
+        Self { engine: Engine::new(settings), log: Log::default(), pace: Pace::InStep, now: 0 }
     }
 
     /// Twelve articles on each subject, `oil-0` and so on.
@@ -67,19 +74,78 @@ impl Site {
                 self.read(&format!("{subject}-fan-{fan}"), &format!("{subject}-{}", fan + step));
             }
         }
-        self.engine.fit_topics_now();
+        self.fit_topics();
         self
     }
 
+    /// Another engine on the same log, which goes on from a state and these models, and holds no reader.
+    pub fn resumed(&self, state: State) -> Self {
+        let engine = Engine::resume(state, self.engine.main().settings().clone(), Vec::new());
+        engine.main().adopt_topics(self.engine.main().topics());
+        engine.main().adopt_rankers(self.engine.main().rankers());
+        let site = Self { engine, log: self.log.clone(), now: self.now, pace: self.pace };
+        site.writer().skip_the_past();
+        site.writer().skip_to(self.log.events.len() as Mark);
+        site
+    }
+
+    pub fn writer(&self) -> Writer<'_, Log> {
+        self.engine.write(&self.log, self.pace)
+    }
+
+    pub fn answers(&self) -> Answers<'_, Log> {
+        self.engine.answers(self.engine.main(), &self.log)
+    }
+
     pub fn put(&mut self, articles: impl IntoIterator<Item = Article>) {
-        let dated = |article| DatedArticle { article, first_seen: minute(self.now), feeds: Vec::new() };
-        self.engine.put_articles(articles.into_iter().map(dated).collect());
+        self.deliver(&[], articles);
+    }
+
+    /// Puts articles that some feeds carry.
+    pub fn deliver(&mut self, feeds: &[i64], articles: impl IntoIterator<Item = Article>) {
+        let feeds = Vec::from_iter(feeds.iter().copied().map(FeedId));
+        let dated = |article| DatedArticle { article, first_seen: minute(self.now), feeds: feeds.clone() };
+        let articles = Vec::from_iter(articles.into_iter().map(dated));
+        self.log
+            .articles
+            .extend(articles.iter().map(|dated| (dated.article.id.fingerprint(), dated.clone())));
+        self.writer().put_articles(Analyzed::all(articles)).unwrap();
+    }
+
+    pub fn remove(&mut self, article: &str) {
+        self.log.articles.remove(&id(article).fingerprint());
+        self.writer().remove_article(&id(article));
+    }
+
+    pub fn curate(&self, article: &str, curation: Curation) {
+        self.writer().curate(&id(article), curation).unwrap();
+    }
+
+    pub fn choose(&mut self, reader: &str, change: impl FnOnce(&mut Choices)) {
+        change(self.log.choices.entry(id(reader)).or_default());
+        self.writer().outdate_choices(id(reader).fingerprint());
+    }
+
+    /// Has a reader follow feeds, whose addresses are like `https://7.example/` and whose names like `Feed 7`.
+    pub fn follow(&mut self, reader: &str, feeds: impl IntoIterator<Item = i64>) {
+        let followed =
+            |n| (FeedId(n), Followed { address: format!("https://{n}.example/"), name: format!("Feed {n}") });
+        self.choose(reader, |choices| choices.feeds = Arc::new(feeds.into_iter().map(followed).collect()));
+    }
+
+    pub fn apply(&mut self, events: &[Event]) {
+        self.log.events.extend_from_slice(events);
+        self.writer().apply(events, self.log.events.len() as Mark).unwrap();
+    }
+
+    pub fn fit_topics(&self) {
+        self.engine.main().fit_topics(&self.engine.state());
     }
 
     /// An event a minute after the last.
     pub fn tell(&mut self, reader: &str, article: &str, kind: Kind) {
         self.now += 1;
-        self.engine.apply_in_step(&[event(reader, article, kind, self.now)]);
+        self.apply(&[event(reader, article, kind, self.now)]);
     }
 
     pub fn read(&mut self, reader: &str, article: &str) {
@@ -90,16 +156,28 @@ impl Site {
         Request { reader: Some(id(reader)), ..Request::new(method, minute(self.now)) }
     }
 
+    pub fn recommend(&self, request: &Request) -> List {
+        self.answers().recommend(request).unwrap()
+    }
+
+    pub fn rank(&self, request: &Request, ids: &[Id]) -> List {
+        self.answers().rank(request, ids).unwrap()
+    }
+
+    pub fn interests(&self, reader: &str) -> ReaderView {
+        self.answers().interests(&self.request(reader, Method::Mtt)).unwrap().unwrap()
+    }
+
     pub fn list(&self, reader: &str, method: Method) -> List {
-        self.engine.recommend(&self.request(reader, method))
+        self.recommend(&self.request(reader, method))
     }
 
     /// Every article that can be reached.
     pub fn all(&self, reader: &str, method: Method) -> List {
-        self.engine.recommend(&Request { count: 200, ..self.request(reader, method) })
+        self.recommend(&Request { count: 200, ..self.request(reader, method) })
     }
 
     pub fn score(&self, reader: &str, method: Method, article: &str) -> f32 {
-        self.engine.rank(&self.request(reader, method), &[id(article)]).items[0].score
+        self.rank(&self.request(reader, method), &[id(article)]).items[0].score
     }
 }

@@ -1,6 +1,6 @@
 //! `lda` and `lda-cf`.
 
-use newsvane_engine::{Method, Tokens};
+use newsvane_engine::{Learning, Method, Tokens};
 use newsvane_records::Article;
 
 use crate::site::{SUBJECTS, Site, article, id, ids};
@@ -8,7 +8,7 @@ use crate::site::{SUBJECTS, Site, article, id, ids};
 #[test]
 fn the_subjects_come_out_as_topics() {
     let site = Site::new().busy();
-    let topics = site.engine.topics(&site.request("anyone", Method::Blend));
+    let topics = site.answers().topics(&site.request("anyone", Method::Blend)).unwrap();
     for (subject, words) in SUBJECTS {
         let topic = topics.iter().find(|topic| words.contains(&topic.words[0].as_str())).unwrap();
         assert!(topic.words[..6].iter().all(|word| words.contains(&word.as_str())), "{topic:?}");
@@ -25,14 +25,14 @@ fn interest_drifts_to_the_latest_window_unless_decay_is_off() {
             site.read("me", article);
         }
         assert!(ids(&site.list("me", Method::Lda))[0].starts_with(leader), "decay {decay}");
-        assert_eq!(site.engine.interests(&site.request("me", Method::Lda)).unwrap().windows.len(), 3);
+        assert_eq!(site.interests("me").windows.len(), 3);
     }
 }
 
 #[test]
 fn a_new_article_is_folded_in_at_once_but_needs_a_neighbour_to_read_it() {
     let mut site = Site::new().busy();
-    site.engine.set_learning(false);
+    site.writer().set_learning(Learning::NONE);
     site.put([article("fresh", "gambit pawn rook bishop", site.now)]);
     assert!(site.score("chess-fan-0", Method::Lda, "fresh") > 0.95);
     assert_eq!(site.score("chess-fan-0", Method::LdaCf, "fresh"), 0.0);
@@ -58,7 +58,7 @@ fn a_log_without_text_uses_articles_as_tokens() {
     for (reader, step) in (0..40).flat_map(|reader| (0..4).map(move |step| (reader, step))) {
         site.read(&format!("r{reader}"), &(reader % 2 * 6 + (reader / 2 + step) % 6).to_string());
     }
-    site.engine.fit_topics_now();
+    site.fit_topics();
     let list = site.list("r0", Method::Lda);
     assert!(ids(&list)[..2].iter().all(|id| ["4", "5"].contains(id)), "{list:?}");
 }

@@ -1,9 +1,7 @@
 //! Hands the log to an engine, no further than the moment of the next question.
 
-use std::cell::OnceCell;
-
 use foldhash::HashMap;
-use newsvane_engine::{Method, Settings};
+use newsvane_engine::{Learning, Method, Settings};
 use newsvane_records::{Id, Kind, Timestamp};
 
 use super::{Case, Cases, Question};
@@ -22,8 +20,6 @@ pub(super) struct Feeder<'a> {
     /// How many rows have been passed on.
     told: usize,
     frozen: Option<Frozen>,
-    /// The places of each reader's rows, found when a reader first has to be loaded again.
-    places_by_reader: OnceCell<Vec<Vec<u32>>>,
     /// What each reader has read that a frozen engine has not heard of.
     untold_reads: HashMap<Name, Vec<Id>>,
 }
@@ -38,17 +34,10 @@ impl<'a> Feeder<'a> {
         let with_hindsight = matches!(cases.question, Question::LastFive { .. });
         let settings = if with_hindsight { settings.clone().unbounded() } else { settings.clone() };
         let driver = Driver::new(log, &settings, methods);
-        let mut feeder = Self {
-            driver,
-            cases,
-            unpublished,
-            told: 0,
-            frozen: None,
-            places_by_reader: OnceCell::new(),
-            untold_reads: HashMap::default(),
-        };
+        let mut feeder =
+            Self { driver, cases, unpublished, told: 0, frozen: None, untold_reads: HashMap::default() };
         if with_hindsight {
-            feeder.learn_everything_at_once();
+            feeder.learn_everything_at_once(methods);
         }
         feeder
     }
@@ -58,18 +47,12 @@ impl<'a> Feeder<'a> {
         if let (Some((frozen, split)), None) = (self.cases.frozen, self.frozen) {
             self.reveal_rows(split);
             self.pass_on(split);
-            self.driver.engine.set_learning(false);
+            self.driver.writer().set_learning(Learning::NONE);
             self.frozen = Some(frozen);
         }
         self.reveal_rows(case.past);
         self.reveal(case.time, case.shown.iter().copied());
         self.pass_on(case.past);
-        self.driver.restore(case.shown.iter().copied());
-        let heard = match self.cases.frozen {
-            Some((Frozen::Everything, split)) => split,
-            _ => self.told,
-        };
-        self.restore_reader(case.reader, heard);
     }
 
     /// The articles that must be kept from `reader` although the engine does not know why.
@@ -78,21 +61,19 @@ impl<'a> Feeder<'a> {
     }
 
     /// One fit over the whole catalogue and all the training reads.
-    fn learn_everything_at_once(&mut self) {
+    fn learn_everything_at_once(&mut self, methods: &[Method]) {
         let Cases { log, rows, cases, .. } = self.cases;
-        self.driver.ignores_expiry = true;
+        self.driver.told.ignores_expiry = true;
         // The dates come from the whole log, in which an article may be named only by a held-out read.
         log.rows.iter().for_each(|row| self.reveal(row.time, [row.article]));
         self.reveal(cases[0].time, 0..log.articles.len() as ArticleNumber);
-        self.driver.engine.set_learning(false);
+        self.driver.writer().set_learning(Learning { topics: false, ..Learning::for_methods(methods) });
         self.driver.put_revealed();
-        self.driver.engine.set_learning(true);
         for batch in rows.chunks(EVENT_BATCH) {
-            self.driver.engine.apply(&Vec::from_iter(batch.iter().map(|row| log.event(row))));
+            self.driver.tell(&Vec::from_iter(batch.iter().map(|row| log.event(row))));
         }
         self.told = rows.len();
-        self.driver.engine.fit_topics_now();
-        self.driver.engine.fit_due();
+        self.driver.engine.main().fit_topics(&self.driver.engine.state());
     }
 
     /// Walks the rows up to `end`, passing on each full batch. A list is never cut in two.
@@ -126,32 +107,7 @@ impl<'a> Feeder<'a> {
                 }
             }
         } else {
-            self.driver.restore(rows.iter().map(|row| row.article));
             self.driver.tell(&Vec::from_iter(rows.iter().map(|row| log.event(row))));
         }
-    }
-
-    /// Loads a reader's events from the first `heard` rows, if the engine may have dropped them.
-    fn restore_reader(&mut self, reader: Option<Name>, heard: usize) {
-        let Cases { log, rows, .. } = self.cases;
-        let Some(reader) = reader.filter(|&reader| self.driver.engine.lacks_reader(&log.reader_id(reader)))
-        else {
-            return;
-        };
-        let places_by_reader = self.places_by_reader.get_or_init(|| {
-            let mut places = vec![Vec::new(); log.reader_count()];
-            for (place, reader) in
-                (0..).zip(rows.iter()).filter_map(|(place, row)| Some((place, row.reader?)))
-            {
-                places[reader.index()].push(place);
-            }
-            places
-        });
-        let places = places_by_reader[reader.index()].iter().map(|&place| place as usize);
-        let own = places.take_while(|&place| place < heard).map(|place| &rows[place]);
-        self.driver.restore(own.clone().map(|row| row.article));
-        self.driver
-            .engine
-            .restore_reader(&log.reader_id(reader), &Vec::from_iter(own.map(|row| log.event(row))));
     }
 }

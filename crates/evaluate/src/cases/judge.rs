@@ -96,7 +96,9 @@ impl<'a> Judge<'a> {
     fn diversity(&self, top: &[ArticleNumber], driver: &Driver) -> Option<f64> {
         let ids = self.cases.log.ids(top);
         let pairs = ids.iter().enumerate().flat_map(|(at, a)| ids[..at].iter().map(move |b| (a, b)));
-        let cosines: Vec<f32> = pairs.filter_map(|(a, b)| driver.engine.similarity(a, b)).collect();
+        let state = driver.engine.state();
+        let cosines =
+            Vec::from_iter(pairs.filter_map(|(a, b)| state.similarity(a.fingerprint(), b.fingerprint())));
         (!cosines.is_empty()).then(|| 1.0 - f64::from(cosines.iter().sum::<f32>()) / cosines.len() as f64)
     }
 

@@ -45,7 +45,7 @@ impl Cases<'_> {
     }
 
     /// A method's list, and under `next-read` whether the wanted article was among `blend`'s candidates.
-    /// The other methods gather by their own scores, so they lose nothing there.
+    /// The other methods retrieve by their own scores, so they lose nothing there.
     pub(super) fn ask(
         &self,
         feeder: &Feeder,
@@ -55,14 +55,19 @@ impl Cases<'_> {
         let driver = &feeder.driver;
         let mut request = self.request(method, case);
         let Some(count) = self.question.count() else {
-            return (driver.articles_of(&driver.engine.rank(&request, &self.log.ids(&case.shown))), None);
+            let Ok(list) = driver.answers().rank(&request, &self.log.ids(&case.shown));
+            return (driver.articles_of(&list), None);
         };
         request.count = count;
         request.filter.exclude = feeder.untold_reads(case.reader);
-        let list = driver.articles_of(&driver.engine.recommend(&request));
+        let Ok(list) = driver.answers().recommend(&request);
+        let list = driver.articles_of(&list);
         let wanted = case.wanted[0];
-        let gathered = (method == Method::Blend && matches!(self.question, Question::NextRead { .. }))
-            .then(|| list.contains(&wanted) || driver.engine.gathers(&request, &self.log.article(wanted).id));
+        let gathered =
+            (method == Method::Blend && matches!(self.question, Question::NextRead { .. })).then(|| {
+                list.contains(&wanted)
+                    || driver.answers().retrieves(&request, &self.log.article(wanted).id) == Ok(true)
+            });
         (list, gathered)
     }
 }

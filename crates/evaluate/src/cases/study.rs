@@ -1,10 +1,11 @@
 //! One reader's case in full, as the drift paper shows it.
 
-use newsvane_engine::{Engine, Method, Request, WindowView};
+use newsvane_engine::{Method, Request, WindowView};
 use newsvane_records::{Id, Timestamp};
 
 use super::feeder::Feeder;
 use super::{Case, Cases};
+use crate::driver::Driver;
 use crate::log::ArticleNumber;
 use crate::{Error, Log};
 
@@ -33,14 +34,15 @@ impl CaseStudy {
             history: own.map(|row| (row.time, row.article)).collect(),
             held_out: case.wanted.clone(),
             list: cases.ask(feeder, method, case).0,
-            windows: windows(&feeder.driver.engine, &cases.request(method, case)),
+            windows: windows(&feeder.driver, &cases.request(method, case)),
             reader,
         }
     }
 }
 
-fn windows(engine: &Engine, request: &Request) -> Vec<(Timestamp, Vec<(f32, String)>)> {
-    let topics = engine.topics(request);
+fn windows(driver: &Driver, request: &Request) -> Vec<(Timestamp, Vec<(f32, String)>)> {
+    let Ok(topics) = driver.answers().topics(request);
+    let Ok(reader) = driver.answers().interests(request);
     let describe = |WindowView { start, mix }| {
         let mut main = Vec::from_iter(&topics);
         main.sort_by(|a, b| mix[b.number].total_cmp(&mix[a.number]));
@@ -50,7 +52,7 @@ fn windows(engine: &Engine, request: &Request) -> Vec<(Timestamp, Vec<(f32, Stri
         });
         (start, named.collect())
     };
-    engine.interests(request).into_iter().flat_map(|reader| reader.windows).map(describe).collect()
+    reader.into_iter().flat_map(|reader| reader.windows).map(describe).collect()
 }
 
 /// The case of the named reader, or else of one whose history is of the median length.

@@ -63,20 +63,14 @@ struct Game<'a> {
 struct Player<'a> {
     number: Cluster,
     follower: &'a Follower,
-    events: Vec<Event>,
     reads: usize,
     delivery: Delivery,
 }
 
 impl Game<'_> {
     fn play(mut self, followers: &[(Cluster, &Follower)], progress: &(dyn Fn() + Sync)) -> Scores {
-        let player = |&(number, follower)| Player {
-            number,
-            follower,
-            events: Vec::new(),
-            reads: 0,
-            delivery: Delivery::default(),
-        };
+        let player =
+            |&(number, follower)| Player { number, follower, reads: 0, delivery: Delivery::default() };
         let mut players: Vec<_> = followers.iter().map(player).collect();
         for (period_number, period) in self.schedule.periods.iter().enumerate() {
             for run in &period.runs {
@@ -107,20 +101,16 @@ impl Game<'_> {
         let new: HashSet<_> = stories.iter().map(|story| story.article).collect();
         for player in players {
             let found = player.follower.own.iter().filter(|(article, _)| new.contains(article));
-            let (articles, events): (Vec<_>, Vec<_>) = found.cloned().unzip();
-            self.driver.restore(articles);
-            self.tell(player, events);
+            self.tell(player, found.map(|(_, event)| event.clone()).collect());
         }
     }
 
     fn tell(&mut self, player: &mut Player, events: Vec<Event>) {
         player.reads += events.iter().filter(|event| event.kind == Kind::Read).count();
-        if !shares_an_engine(self.schedule, self.method) {
+        if shares_an_engine(self.schedule, self.method) {
+            self.driver.tell_in_private(&player.follower.id, &events);
+        } else {
             self.driver.tell(&events);
-        } else if !events.is_empty() {
-            // At once, so that the engine holds on to these stories when it next clears out old ones.
-            player.events.extend(events);
-            self.driver.engine.restore_reader(&player.follower.id, &player.events);
         }
     }
 
@@ -167,14 +157,8 @@ impl Game<'_> {
     }
 
     fn pick(&mut self, player: &Player, now: Timestamp, choice: &[ArticleNumber]) -> Vec<ArticleNumber> {
-        self.driver.restore(choice.iter().copied());
-        if shares_an_engine(self.schedule, self.method)
-            && self.driver.engine.lacks_reader(&player.follower.id)
-        {
-            self.driver.engine.restore_reader(&player.follower.id, &player.events);
-        }
         let request = Request { reader: Some(player.follower.id.clone()), ..Request::new(self.method, now) };
-        let mut list = self.driver.engine.rank(&request, &self.filtering.log.ids(choice));
+        let Ok(mut list) = self.driver.answers().rank(&request, &self.filtering.log.ids(choice));
         list.items.truncate(self.schedule.picks_per_run);
         self.driver.articles_of(&list)
     }

@@ -72,7 +72,7 @@ impl Schedule {
     pub fn suited(&self, settings: &Settings) -> Settings {
         let mut settings = settings.clone();
         if self.list_size.is_some() {
-            settings.readers.history = settings.readers.history.saturating_add(self.runs());
+            settings.readers.history = settings.readers.history.saturating_add(2 * self.runs());
         }
         settings
     }

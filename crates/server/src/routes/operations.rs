@@ -29,7 +29,7 @@ struct Health {
 #[utoipa::path(get, path = "/health/ready", tag = "operations", security(()),
     responses((status = OK, description = "Ready for requests", body = Health)))]
 async fn ready(app: App) -> Reply<Json<Health>> {
-    app.service.node.require_ready()?;
+    app.service.node.require_whole()?;
     Ok(Json(Health { status: "ready" }))
 }
 

@@ -38,7 +38,7 @@ impl Articles {
     /// The same for a reader, or else for anybody, by the fingerprints of ids. `body_html` is not safe.
     pub(crate) fn visible(&self, reader: Option<&Id>, keys: &[u64]) -> Result<Vec<DatedArticle>> {
         let (view, now) = (self.node.read()?, self.node.now());
-        let viewer = self.node.visible_feeds(&view, reader)?;
+        let viewer = view.viewer(reader)?;
         let mut shown = Vec::new();
         for DatedArticle { article, first_seen, feeds } in view.articles_by_key(keys)? {
             let curation: Curation = view.choice(choice_kinds::CURATION, &article.id)?.unwrap_or_default();

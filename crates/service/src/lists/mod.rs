@@ -5,11 +5,11 @@ mod list;
 mod request;
 mod topics;
 
-use std::slice;
 use std::sync::Arc;
 
-use newsvane_engine::Request;
+use newsvane_engine::{Answers, List as Page, Request};
 use newsvane_records::{Id, Timestamp};
+use newsvane_store::Error as StoreError;
 
 pub use self::list::{Enrolment, List};
 pub(crate) use self::list::{arm_of_list, method_of_list};
@@ -18,7 +18,7 @@ pub use self::request::{ListRequest, RankRequest};
 pub use self::topics::{Topic, Topics};
 use crate::error::at_most;
 use crate::experiments::Assignment;
-use crate::node::Answering;
+use crate::node::{Answer, Lookup};
 use crate::{Caller, Error, Experiments, Limits, Node, Result};
 
 /// A request for a list that has passed every check.
@@ -78,17 +78,19 @@ impl Lists {
     /// Answers, after loading any reader or article that is not in memory.
     pub fn answer(&self, mut question: Question) -> Result<List> {
         self.date(&mut question);
-        let Question { request, subject, variant, .. } = &mut question;
-        let engine = self.node.best_engine(variant.as_deref(), request, subject.articles())?;
-        question.put_to(&engine)
+        let answer = self
+            .node
+            .answer(question.variant.as_deref(), &question.request, |answers| question.ask(answers))?;
+        question.list_of(answer)
     }
 
-    /// Answers only if that needs no I/O and no long wait.
+    /// Answers only if that needs no I/O.
     pub fn answer_at_once(&self, question: &mut Question) -> Option<Result<List>> {
         self.date(question);
-        let Question { request, subject, variant, .. } = question;
-        let engine = self.node.best_engine_at_once(variant.as_deref(), request, subject.articles())?;
-        Some(question.put_to(&engine))
+        let Question { request, variant, .. } = &*question;
+        let answer =
+            self.node.answer_at_once(variant.as_deref(), request, |answers| question.ask(answers))?;
+        Some(question.list_of(answer))
     }
 
     fn question(&self, caller: &Caller, request: ListRequest, subject: Subject) -> Result<Question> {
@@ -112,28 +114,26 @@ impl Lists {
 }
 
 impl Question {
-    fn put_to(&self, Answering { engine, is_degraded }: &Answering) -> Result<List> {
-        let page = match &self.subject {
-            Subject::Everything => engine.recommend(&self.request),
-            Subject::Given(ids) => engine.rank(&self.request, ids),
-            Subject::Like(id) if *is_degraded && engine.lacks_article(id) => {
-                return Err(newsvane_store::Error::Unavailable("the article is not in memory".into()).into());
+    /// There is no page of articles like one that is unknown.
+    fn ask(&self, answers: &Answers<'_, Lookup<'_>>) -> Result<Option<Page>> {
+        match &self.subject {
+            Subject::Everything => answers.recommend(&self.request).map(Some),
+            Subject::Given(ids) => answers.rank(&self.request, ids).map(Some),
+            Subject::Like(id) => answers.related(id, &self.request),
+        }
+    }
+
+    fn list_of(&self, Answer { value, is_degraded }: Answer<Option<Page>>) -> Result<List> {
+        let page = match value {
+            Some(page) => page,
+            None if is_degraded => {
+                return Err(StoreError::Unavailable("the article is not in memory".into()).into());
             }
-            Subject::Like(id) => engine.related(id, &self.request).ok_or(Error::NotFound("article"))?,
+            None => return Err(Error::NotFound("article")),
         };
         // Clicks on related articles are no method's.
         let maker =
             if matches!(self.subject, Subject::Like(_)) { "related" } else { self.request.method.name() };
-        Ok(List { degraded: *is_degraded, ..List::new(&self.request, maker, self.enrolment.clone(), page) })
-    }
-}
-
-impl Subject {
-    fn articles(&self) -> &[Id] {
-        match self {
-            Self::Everything => &[],
-            Self::Given(ids) => ids,
-            Self::Like(id) => slice::from_ref(id),
-        }
+        Ok(List { degraded: is_degraded, ..List::new(&self.request, maker, self.enrolment.clone(), page) })
     }
 }

@@ -69,7 +69,7 @@ pub(crate) fn method_schema() -> Object {
 }
 
 impl ListRequest {
-    /// The engine's form of the request, but for the time and the reader's preferences.
+    /// The engine's form of the request, but for the time.
     pub(super) fn checked(self, caller: &Caller, limits: &Limits) -> Result<Request> {
         let mut request = Request::new(self.method.unwrap_or_default(), Timestamp::MIN);
         request.reader = caller.reader(self.reader)?;
@@ -91,7 +91,6 @@ impl ListRequest {
             max_age_seconds: self.max_age_hours.map(|hours| hours * 3600.0),
             attributes,
             exclude: bounded(self.exclude, limits.ids, "exclude")?,
-            feeds: Some(newsvane_records::Viewer::default()),
         };
         request.context = bounded(self.context, limits.context, "context")?;
         let cursor = self.cursor.as_deref().map(str::parse).transpose();

@@ -41,7 +41,7 @@ impl Lists {
         let mut request =
             ListRequest { count: Some(ITEMS), ..ListRequest::default() }.checked(caller, &self.limits)?;
         request.now = self.node.now();
-        let views = self.node.best_engine(None, &mut request, &[])?.engine.topics(&request);
+        let views = self.node.answer(None, &request, |answers| answers.topics(&request))?.value;
         let topic =
             |TopicView { number, words, share, trend, items }| Topic { number, words, share, trend, items };
         Ok(Topics { topics: views.into_iter().map(topic).collect() })

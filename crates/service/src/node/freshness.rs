@@ -2,10 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use newsvane_engine::{Engine, Request};
-use newsvane_records::Id;
 use newsvane_store::{Error as StoreError, Position};
-use parking_lot::{Condvar, Mutex, MutexGuard, RwLockReadGuard};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::Node;
 use crate::{Clock, Error, Result};
@@ -27,13 +25,6 @@ struct State {
     round_began: Option<Instant>,
     /// Why the last round could not reach the database, and when it gave up.
     outage: Option<(StoreError, Instant)>,
-}
-
-/// An engine to answer from.
-pub(crate) struct Answering<'a> {
-    pub engine: RwLockReadGuard<'a, Engine>,
-    /// Whether it may lack recent changes, or the reader.
-    pub is_degraded: bool,
 }
 
 impl Default for Freshness {
@@ -113,7 +104,7 @@ impl Node {
         self.freshness.refresh(patience, |known| {
             let head = self.store.head()?;
             if known != Some(head) {
-                self.replicas().try_for_each(|replica| replica.catch_up(&self.store))?;
+                self.replicas.iter().try_for_each(|replica| replica.catch_up(&self.store))?;
             }
             Ok(head)
         })
@@ -124,66 +115,22 @@ impl Node {
         (self.clock() == Clock::Wall).then_some(LIST_PATIENCE)
     }
 
-    /// Whether the database is away, or the node is far behind it.
+    /// Catches up, but waits only as long as a list may.
+    pub(super) fn catch_up_for_list(&self) -> Result<()> {
+        self.catch_up_within(self.list_patience())
+    }
+
+    /// Whether lists may be stale or impersonal.
     pub(crate) fn is_degraded(&self) -> bool {
+        self.is_cut_off() || self.has_hole()
+    }
+
+    /// Whether the database is away, or the node is far behind it.
+    pub(super) fn is_cut_off(&self) -> bool {
         self.store.is_shared() && {
             let state = self.freshness.state.lock();
             let round = state.round_began.zip(self.list_patience());
             state.outage.is_some() || round.is_some_and(|(began, patience)| began.elapsed() > patience)
-        }
-    }
-
-    /// Another node may have just taken this reader's events.
-    fn must_look(&self, request: &Request) -> bool {
-        self.store.is_shared() && request.reader.is_some()
-    }
-
-    /// An engine that has all that the request needs, the reader's latest events included.
-    pub(crate) fn current_engine(
-        &self,
-        variant: Option<&str>,
-        request: &mut Request,
-        articles: &[Id],
-    ) -> Result<RwLockReadGuard<'_, Engine>> {
-        if self.must_look(request) {
-            self.catch_up_within(self.list_patience())?;
-        }
-        self.replica(variant).engine_for(&self.store, request, articles)
-    }
-
-    /// The same or, if the database does not answer, the engine as it is.
-    pub(crate) fn best_engine(
-        &self,
-        variant: Option<&str>,
-        request: &mut Request,
-        articles: &[Id],
-    ) -> Result<Answering<'_>> {
-        if !self.is_degraded() {
-            match self.current_engine(variant, request, articles) {
-                Err(Error::Store(StoreError::Unavailable(_) | StoreError::Busy)) => {}
-                engine => return Ok(Answering { engine: engine?, is_degraded: false }),
-            }
-        }
-        let replica = self.replica(variant);
-        replica.recall_choices(request);
-        Ok(Answering { engine: replica.memory.engine.read(), is_degraded: true })
-    }
-
-    /// The same, if that needs no I/O and no long wait.
-    pub(crate) fn best_engine_at_once(
-        &self,
-        variant: Option<&str>,
-        request: &mut Request,
-        articles: &[Id],
-    ) -> Option<Answering<'_>> {
-        let replica = self.replica(variant);
-        if self.is_degraded() {
-            replica.recall_choices(request);
-            Some(Answering { engine: replica.memory.engine.try_read()?, is_degraded: true })
-        } else if self.must_look(request) {
-            None
-        } else {
-            Some(Answering { engine: replica.engine_at_once(request, articles)?, is_degraded: false })
         }
     }
 }

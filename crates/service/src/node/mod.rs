@@ -2,22 +2,23 @@
 //!
 //! The other parts reach an engine only through a [`Node`]'s methods.
 
+mod answering;
+mod chores;
 mod freshness;
-mod modelling;
+mod lookup;
 mod replica;
 mod status;
 
-use std::collections::BTreeMap;
-use std::iter;
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use newsvane_engine::RankerView;
-use newsvane_records::{Id, Timestamp, Viewer};
+use newsvane_records::Timestamp;
 use newsvane_store::{Presence, Store, View, Writer};
 
-pub(crate) use self::freshness::Answering;
+pub(crate) use self::answering::Answer;
 use self::freshness::Freshness;
+pub(crate) use self::lookup::Lookup;
 pub(crate) use self::replica::Progress;
 use self::replica::Replica;
 use self::status::Counters;
@@ -29,35 +30,48 @@ use crate::{Admin, Clock, Error, Result, Settings};
 /// A store and the engines that follow it.
 pub struct Node {
     store: Store,
-    main: Replica,
-    variants: BTreeMap<String, Replica>,
+    clock: Clock,
+    /// The main settings' first. A variant has one of its own only if it counts or weighs articles otherwise.
+    replicas: Vec<Replica>,
     freshness: Freshness,
     counters: Counters,
     snapshot_interval: Duration,
+    /// Tells other nodes which snapshots and models this one uses.
+    uses: OnceLock<Vec<Presence>>,
     ready: OnceLock<()>,
 }
 
 impl Node {
     pub(crate) fn new(store: Store, settings: &Settings, clock: Clock) -> Result<Self> {
-        let mut variants = BTreeMap::new();
+        let mut groups = vec![vec![(None, settings.engine.clone())]];
         for (name, engine) in &settings.variants {
             check_name(&format!("variants.{name}"), name)?;
-            variants.insert(name.clone(), Replica::new(format!("variant-{name}"), engine.clone(), clock));
+            let variant = (Some(name.clone()), engine.clone());
+            match groups.iter_mut().find(|group| group[0].1.shared() == engine.shared()) {
+                Some(group) => group.push(variant),
+                None => groups.push(vec![variant]),
+            }
         }
         Ok(Self {
             store,
-            main: Replica::new("engine".into(), settings.engine.clone(), clock),
-            variants,
+            clock,
+            replicas: groups.into_iter().map(|variants| Replica::new(variants, clock)).collect(),
             freshness: Freshness::default(),
             counters: Counters::default(),
             snapshot_interval: Duration::from_secs(settings.storage.snapshot_seconds.max(1).into()),
+            uses: OnceLock::new(),
             ready: OnceLock::new(),
         })
     }
 
     /// Builds the engines from snapshots or from the log.
     pub(crate) fn load(&self, progress: Progress) -> Result<()> {
-        self.replicas().try_for_each(|replica| replica.load(&self.store, progress))
+        if self.store.is_shared() {
+            let names = self.replicas.iter().flat_map(Replica::stored_names);
+            let uses = names.map(|name| self.store.attend(&name)).collect::<Result<_, _>>()?;
+            self.uses.get_or_init(|| uses);
+        }
+        self.replicas.iter().try_for_each(|replica| replica.load(&self.store, progress))
     }
 
     /// Takes in what was written during loading, and from then on reports ready.
@@ -72,6 +86,11 @@ impl Node {
         self.ready.get().copied().ok_or(Error::NotReady)
     }
 
+    /// The same, and fails also while the node is known to have missed writes, so that a balancer passes it over.
+    pub fn require_whole(&self) -> Result<()> {
+        if self.has_hole() { Err(Error::NotReady) } else { self.require_ready() }
+    }
+
     /// The present, by the service's clock.
     pub fn now(&self) -> Timestamp {
         self.clock_time().unwrap_or_else(Timestamp::now)
@@ -79,11 +98,14 @@ impl Node {
 
     /// The same, but the log clock has no time until there is a record.
     pub(crate) fn clock_time(&self) -> Option<Timestamp> {
-        self.main.memory.now()
+        match self.clock {
+            Clock::Wall => Some(Timestamp::now()),
+            Clock::Log => self.main().memory().facts().latest(),
+        }
     }
 
     pub(crate) fn clock(&self) -> Clock {
-        self.main.memory.clock
+        self.clock
     }
 
     /// Makes this process a server of the store until the result is dropped. A folder admits only one.
@@ -114,27 +136,33 @@ impl Node {
     }
 
     pub(crate) fn has_variant(&self, name: &str) -> bool {
-        self.variants.contains_key(name)
-    }
-
-    /// The feeds whose articles a reader, or else anybody, may see.
-    pub(crate) fn visible_feeds(&self, view: &View, reader: Option<&Id>) -> Result<Viewer> {
-        self.main.visibility.fetch(view, reader)
+        self.find_variant(name).is_some()
     }
 
     pub(crate) fn rankers(&self) -> RankerView {
-        self.main.memory.engine.read().rankers()
+        self.main().memory().engine.main().progress()
     }
 
     pub(crate) fn with_hourly_counts<T>(&self, read: impl FnOnce(&HourlyCounts) -> T) -> T {
-        read(&self.main.memory.hourly.lock())
+        read(&self.main().memory().hourly.lock())
     }
 
-    fn replica(&self, variant: Option<&str>) -> &Replica {
-        variant.and_then(|name| self.variants.get(name)).unwrap_or(&self.main)
+    fn main(&self) -> &Replica {
+        &self.replicas[0]
     }
 
-    fn replicas(&self) -> impl Iterator<Item = &Replica> {
-        iter::once(&self.main).chain(self.variants.values())
+    /// A variant's replica, and its position among that one's variants.
+    fn find_variant(&self, name: &str) -> Option<(&Replica, usize)> {
+        self.replicas.iter().find_map(|replica| {
+            Some((
+                replica,
+                replica.variants.iter().position(|variant| variant.name.as_deref() == Some(name))?,
+            ))
+        })
+    }
+
+    /// Whether changes were trimmed from the log before an engine had followed them, so that it awaits a replay.
+    fn has_hole(&self) -> bool {
+        self.replicas.iter().any(|replica| replica.memory().facts().has_hole)
     }
 }

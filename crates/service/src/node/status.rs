@@ -62,18 +62,19 @@ impl Node {
 
     /// The main engine's figures. It does no I/O and never waits for the engine.
     pub fn status(&self, _: &Monitor) -> Status {
-        let facts = self.main.memory.facts();
+        let memory = self.main().memory();
+        let (facts, size) = (memory.facts(), memory.engine.size());
         Status {
-            live_articles: facts.live_articles as u64,
-            articles: facts.articles as u64,
-            readers_loaded: self.main.readers_loaded.load(Relaxed),
-            readers: facts.readers as u64,
+            live_articles: size.live_articles as u64,
+            articles: size.articles as u64,
+            readers_loaded: size.readers_loaded,
+            readers: size.readers as u64,
             events: facts.events,
             orphan_events: facts.orphan_events,
             is_replaying: facts.wants_replay,
             fits: self.counters.fits.load(Relaxed),
             adoptions: self.counters.adoptions.load(Relaxed),
-            is_fitting_node: self.main.modelling.leads(),
+            is_fitting_node: self.main().modelling.leads(),
             lag: self.freshness.lag(),
             is_degraded: self.is_degraded(),
             upkeep_failures: self.counters.failures.load(Relaxed),

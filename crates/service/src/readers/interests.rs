@@ -3,7 +3,7 @@ use newsvane_records::{Id, Preferences};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Readers;
+use super::{Readers, preferences};
 use crate::{ActingFor, Method, Result};
 
 /// What has been learnt of a reader, and what they have chosen.
@@ -26,22 +26,23 @@ pub struct Profile {
 impl Readers {
     /// A reader's interests and their drift, if anything is known of them.
     pub fn profile(&self, reader: &ActingFor) -> Result<Option<Profile>> {
-        let mut request = self.request_about(reader);
-        let view = self.node.current_engine(None, &mut request, &[])?.interests(&request);
+        let request = self.request_about(reader);
+        let view = self.node.answer_afresh(None, &request, |answers| answers.interests(&request))?;
+        let preferences = preferences::stored(&self.node.read()?, reader.id())?;
         Ok(view.map(|ReaderView { reads, interests, topic_mix, windows }| Profile {
             reader: reader.id().clone(),
             reads,
             interests,
             topic_mix,
             windows,
-            preferences: request.preferences,
+            preferences,
         }))
     }
 
     /// Whether there is nothing yet to make a reader's lists personal.
     pub fn is_newcomer(&self, reader: &ActingFor) -> Result<bool> {
-        let mut request = self.request_about(reader);
-        Ok(self.node.current_engine(None, &mut request, &[])?.is_newcomer(&request))
+        let request = self.request_about(reader);
+        self.node.answer_afresh(None, &request, |answers| answers.is_newcomer(&request))
     }
 
     fn request_about(&self, reader: &ActingFor) -> Request {

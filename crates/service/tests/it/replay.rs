@@ -11,7 +11,7 @@ const DAY: i64 = 86_400;
 /// An article a day for 200 days, which somebody reads at once. The first is about oil, like the last two.
 fn long_lived() -> Site {
     let mut settings = Settings::default();
-    settings.engine.live.min_articles = 5;
+    (settings.engine.live.days, settings.engine.live.min_articles) = (5.0, 5);
     let site = Site::with(settings);
     let title = |day| if day % 199 == 0 || day == 198 { "oil barrel" } else { "chess gambit" };
     let article =

@@ -7,7 +7,7 @@ on_every_database!(
     another_process_follows_each_change_once,
     events_after_an_erasure_are_not_taken_for_the_erased_ones,
     a_view_does_not_see_later_writes,
-    a_replay_merges_articles_and_events_by_time,
+    an_article_enters_when_it_is_published_or_first_named,
     a_follower_behind_the_trimmed_log_is_told_to_replay,
     the_log_is_not_trimmed_while_somebody_replays,
 );
@@ -48,25 +48,17 @@ fn a_view_does_not_see_later_writes(store: Fixture) {
     assert_eq!(view.latest_event(), Ok(None));
 }
 
-fn a_replay_merges_articles_and_events_by_time(store: Fixture) {
+fn an_article_enters_when_it_is_published_or_first_named(store: Fixture) {
     let old = Article { published: Some(at(1000)), ..article("old") };
-    let arrivals = [old.clone(), article("read"), article("unread")].map(|article| (article, at(90_000)));
+    let arrivals = [old, article("read"), article("unread")].map(|article| (article, at(90_000)));
     store.commit(|w| w.put_articles(&arrivals));
     store.add_events(vec![read("r", "read", 20_000), read("r", "old", 10_000)]).unwrap();
-    let mut updates = Vec::new();
-    let take = |update| {
-        updates.push(update);
-        Ok::<_, Error>(())
-    };
-    store.read().unwrap().replay(Timestamp::MIN, take).unwrap();
-    let expected = [
-        dated(old, 10_000),
-        Update::Events(vec![read("r", "old", 10_000)]),
-        dated(article("read"), 20_000),
-        Update::Events(vec![read("r", "read", 20_000)]),
-        dated(article("unread"), 90_000),
-    ];
-    assert_eq!(updates, expected);
+    let view = store.read().unwrap();
+    let entries = view.entries(Timestamp::MIN).map(Result::unwrap);
+    let found =
+        Vec::from_iter(entries.map(|(entry, dated)| (dated.article.id.to_string(), entry, dated.first_seen)));
+    let expected = [("old", 1000, 10_000), ("read", 20_000, 20_000), ("unread", 90_000, 90_000)];
+    assert_eq!(found, expected.map(|(id, entry, first_seen)| (id.into(), at(entry), at(first_seen))));
 }
 
 fn a_follower_behind_the_trimmed_log_is_told_to_replay(store: Fixture) {
@@ -81,6 +73,10 @@ fn a_follower_behind_the_trimmed_log_is_told_to_replay(store: Fixture) {
     let stop = |update| Err(Error::Failed(format!("{update:?}")));
     let first = store.read().unwrap().follow(&mut Position::default(), stop);
     assert_eq!(first, Err(Error::Failed("Everything".into())));
+    assert_eq!(
+        [Position::default(), position].map(|at| store.read().unwrap().has_trimmed(at)),
+        [Ok(true), Ok(false)]
+    );
 }
 
 fn the_log_is_not_trimmed_while_somebody_replays(store: Fixture) {

@@ -2,44 +2,68 @@
 
 use super::{Columns, Group, Query, log};
 use crate::Signal;
-use crate::catalogue::Slot;
-use crate::crowd::scale;
+use crate::corpus::Document;
+use crate::crowd::{Tally, scale};
 use crate::math::add_scaled;
 
-/// Each step back in the reader's trail, a read counts this much toward their usual sort.
+/// Each step back among the reader's last reads, one counts this much toward their usual sort.
 const FADING: f32 = 0.9;
 
-pub(super) const AUDIENCE: Group = Group { signal: Signal::Audience, formula: &[0.0; 14], fill: audience };
+pub(super) const AUDIENCE: Group = Group {
+    signal: Signal::Audience,
+    features: &[
+        ("opening-share", 0.0),
+        ("experience", 0.0),
+        ("length", 0.0),
+        ("usual-popularity", 0.0),
+        ("usual-opening-share", 0.0),
+        ("usual-experience", 0.0),
+        ("popularity-gap-to-usual", 0.0),
+        ("opening-share-gap-to-usual", 0.0),
+        ("experience-gap-to-usual", 0.0),
+        ("length-gap-to-usual", 0.0),
+        ("popularity-gap-to-last", 0.0),
+        ("opening-share-gap-to-last", 0.0),
+        ("experience-gap-to-last", 0.0),
+        ("length-gap-to-last", 0.0),
+    ],
+    fill: audience,
+};
 
-/// Its popularity, the share of its reads that begin a visit, how seasoned its readers are, and its length.
+/// Its popularity, the share of its reads that begin a session, how seasoned its readers are, and its length.
 type Sort = [f32; 4];
 
 fn audience(query: &Query<'_>, columns: Columns<'_>) {
-    let tallies = &query.engine.crowd.tallies;
+    let counts = &query.crowd.counts;
     let mean_experience =
-        tallies.total.experience[scale::WEEK] / tallies.total.reads[scale::WEEK].max(f32::MIN_POSITIVE);
-    let sort_of = |slot: Slot| -> Sort {
-        let (tally, fading) = (tallies.of(slot), query.fading[scale::WEEK]);
+        counts.total.experience[scale::WEEK] / counts.total.reads[scale::WEEK].max(f32::MIN_POSITIVE);
+    let sort_of = |tally: &Tally, document: Option<&Document>| -> Sort {
+        let fading = query.fading[scale::WEEK];
         let reads = tally.reads[scale::WEEK] * fading;
         [
             log(8.0 * reads) - 2.0,
             3.0 * (tally.openings[scale::WEEK] * fading + 0.5) / (reads + 1.0),
             (tally.experience[scale::WEEK] * fading - mean_experience * reads) / (reads + 2.0),
-            2.0 * log(query.catalogue[slot].vector.len() as f32),
+            2.0 * log(document.map_or(0, |document| document.vector.len()) as f32),
         ]
     };
     let (mut usual, mut total) = (Sort::default(), f32::MIN_POSITIVE);
-    for (steps, read) in query.taste.reader.trail().enumerate() {
-        add_scaled(&mut usual, FADING.powi(steps as i32), &sort_of(read.article));
-        total += FADING.powi(steps as i32);
+    for (read, steps) in query.recent_reads.iter().zip(0..) {
+        add_scaled(&mut usual, FADING.powi(steps), &sort_of(read.tally, read.document));
+        total += FADING.powi(steps);
     }
     let usual = usual.map(|sum| sum / total);
-    let last = query.taste.reader.trail().next().map(|read| sort_of(read.article));
-    columns.fill(|slot| {
-        let own = sort_of(slot);
+    let last = query.recent_reads.first().map(|read| sort_of(read.tally, read.document));
+    columns.fill(|slot, document| {
+        let own = sort_of(counts.of(slot), Some(document));
         let gaps = |to: Sort| -> Sort { std::array::from_fn(|part| (own[part] - to[part]).abs()) };
-        let [[a, b, c, d], [e, f, g, h]] =
-            last.map_or([Sort::default(); 2], |last| [gaps(usual), gaps(last)]);
-        [own[1], own[2], own[3], usual[0], usual[1], usual[2], a, b, c, d, e, f, g, h]
+        let mut features = [0.0; 14];
+        features[..3].copy_from_slice(&own[1..]);
+        features[3..6].copy_from_slice(&usual[..3]);
+        if let Some(last) = last {
+            features[6..10].copy_from_slice(&gaps(usual));
+            features[10..].copy_from_slice(&gaps(last));
+        }
+        features
     });
 }

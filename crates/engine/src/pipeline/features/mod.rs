@@ -1,28 +1,29 @@
 //! What `blend` knows about each candidate, as numbers of about unit size.
 //!
-//! A group of features is a function that fills its columns, and their weights in the formula that scores
-//! until a ranker has been trained.
+//! A group of features is a function that fills its columns, their names, and their weights in the formula
+//! that scores until a ranker has been trained. Trained weights and examples carry over by name, so a feature
+//! whose meaning changes needs a new one.
 
+mod affinity;
 mod audience;
 mod co_read;
 mod content;
 mod crowd;
-mod leanings;
 mod timing;
 
-use newsvane_ranker::Table;
+use newsvane_ranker::{Feature, Table};
 
 use super::Query;
-use crate::catalogue::Slot;
+use crate::corpus::{Document, Slot};
 use crate::{Contribution, Signal};
 
 struct Group {
     signal: Signal,
-    formula: &'static [f32],
+    features: &'static [(&'static str, f32)],
     fill: fn(&Query<'_>, Columns<'_>),
 }
 
-const GROUPS: [Group; 13] = [
+const GROUPS: [Group; 12] = [
     crowd::TRENDING,
     crowd::CLICK_RATE,
     audience::AUDIENCE,
@@ -33,23 +34,28 @@ const GROUPS: [Group; 13] = [
     content::WORDS,
     content::INTERESTS,
     content::PERSONAL,
-    content::TOPICS,
-    leanings::CATEGORY,
-    leanings::SOURCE,
+    affinity::CATEGORY,
+    affinity::SOURCE,
 ];
 
 /// The number of features.
 pub(crate) const WIDTH: usize = {
     let (mut width, mut group) = (0, 0);
     while group < GROUPS.len() {
-        width += GROUPS[group].formula.len();
+        width += GROUPS[group].features.len();
         group += 1;
     }
     width
 };
 
-pub(crate) fn formula() -> Vec<f32> {
-    GROUPS.iter().flat_map(|group| group.formula).copied().collect()
+/// Every feature, named like `trending.hour`.
+pub(crate) fn all() -> Vec<Feature> {
+    let of_group = |group: &'static Group| {
+        let feature =
+            move |&(name, weight): &(&str, f32)| Feature { name: format!("{}.{name}", group.signal), weight };
+        group.features.iter().map(feature)
+    };
+    GROUPS.iter().flat_map(of_group).collect()
 }
 
 pub(crate) fn table(query: &Query<'_>, slots: &[Slot]) -> Table {
@@ -59,8 +65,9 @@ pub(crate) fn table(query: &Query<'_>, slots: &[Slot]) -> Table {
 /// A row of features for each article.
 pub(crate) fn rows(query: &Query<'_>, slots: &[Slot]) -> Vec<f32> {
     let mut rows = vec![0.0; slots.len() * WIDTH];
+    let documents = Vec::from_iter(slots.iter().map(|&slot| &query.corpus[slot]));
     for (group, span) in spans().filter(|(group, _)| query.uses(group.signal)) {
-        (group.fill)(query, Columns { rows: &mut rows, slots, span });
+        (group.fill)(query, Columns { rows: &mut rows, slots, documents: &documents, span });
     }
     rows
 }
@@ -76,8 +83,8 @@ pub(super) fn by_signal(row: &[f32]) -> Vec<Contribution> {
 
 fn spans() -> impl Iterator<Item = (&'static Group, std::ops::Range<usize>)> {
     GROUPS.iter().scan(0, |end, group| {
-        *end += group.formula.len();
-        Some((group, *end - group.formula.len()..*end))
+        *end += group.features.len();
+        Some((group, *end - group.features.len()..*end))
     })
 }
 
@@ -85,14 +92,17 @@ fn spans() -> impl Iterator<Item = (&'static Group, std::ops::Range<usize>)> {
 struct Columns<'a> {
     rows: &'a mut [f32],
     slots: &'a [Slot],
+    documents: &'a [&'a Document],
     span: std::ops::Range<usize>,
 }
 
 impl Columns<'_> {
-    fn fill<const N: usize>(self, mut features: impl FnMut(Slot) -> [f32; N]) {
-        debug_assert_eq!(self.span.len(), N, "a weight in the formula for each feature");
-        for (row, &slot) in self.rows.chunks_exact_mut(WIDTH).zip(self.slots) {
-            row[self.span.start..][..N].copy_from_slice(&features(slot));
+    fn fill<const N: usize>(self, mut features: impl FnMut(Slot, &Document) -> [f32; N]) {
+        debug_assert_eq!(self.span.len(), N, "a name for each feature");
+        for (row, (&slot, document)) in
+            self.rows.chunks_exact_mut(WIDTH).zip(self.slots.iter().zip(self.documents))
+        {
+            row[self.span.start..][..N].copy_from_slice(&features(slot, document));
         }
     }
 }
@@ -121,6 +131,13 @@ fn signed_log(value: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_two_features_have_one_name() {
+        let names = std::collections::BTreeSet::from_iter(all().into_iter().map(|feature| feature.name));
+        assert_eq!(names.len(), WIDTH);
+        assert!(names.contains("co-read.last-next-now"));
+    }
 
     #[test]
     fn the_quick_logarithm_is_close_to_the_true_one() {

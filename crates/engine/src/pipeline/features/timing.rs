@@ -1,4 +1,4 @@
-//! When things happened: the article's date, the reader's visits, and their earlier meetings.
+//! When things happened: the article's date, the reader's sessions, and their earlier meetings.
 
 use super::{Columns, Group, Query, log, signed_log};
 use crate::Signal;
@@ -7,22 +7,51 @@ use crate::math::{DAY, HOUR};
 
 pub(super) const FRESHNESS: Group = Group {
     signal: Signal::Freshness,
-    formula: &[0.0, -0.7, -1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0],
+    features: &[
+        ("log-age-minutes", 0.0),
+        ("log-age-hours", -0.7),
+        ("age-weeks", -1.0),
+        ("after-last-read", 0.0),
+        ("after-previous-session", 0.0),
+        ("after-last-article", 0.0),
+        ("gap-to-last-article", 0.0),
+        ("gap-to-usual-age", 0.0),
+        ("reads-since-published", 0.0),
+    ],
     fill: freshness,
 };
 
-pub(super) const SEEN: Group = Group { signal: Signal::Seen, formula: &[-0.5, 0.0, -3.0], fill: seen };
+pub(super) const SEEN: Group = Group {
+    signal: Signal::Seen,
+    features: &[("impressions", -0.5), ("recency", 0.0), ("is-settled", -3.0)],
+    fill: seen,
+};
 
-pub(super) const OCCASION: Group = Group { signal: Signal::Occasion, formula: &[0.0; 11], fill: occasion };
+pub(super) const OCCASION: Group = Group {
+    signal: Signal::Occasion,
+    features: &[
+        ("reads", 0.0),
+        ("reads-in-session", 0.0),
+        ("since-last-read", 0.0),
+        ("since-last-event", 0.0),
+        ("last-article-age", 0.0),
+        ("last-article-reads", 0.0),
+        ("usual-age", 0.0),
+        ("next-reads-now", 0.0),
+        ("next-reads-ever", 0.0),
+        ("traffic-quarter-hour", 0.0),
+        ("traffic-day", 0.0),
+    ],
+    fill: occasion,
+};
 
 fn freshness(query: &Query<'_>, columns: Columns<'_>) {
-    let reader = &query.taste.reader;
-    let last = reader.trail().next();
-    let previous_visit = query.previous_visit();
-    let last_date = last.map(|read| query.catalogue[read.article].date);
-    let usual_age = query.taste.habits().log_age / 8f32.ln();
-    columns.fill(|slot| {
-        let date = query.catalogue[slot].date;
+    let (reader, last) = (query.reader, query.recent_reads.first());
+    let previous_session = query.previous_session();
+    let last_date = last.map(|read| read.date());
+    let usual_age = query.persona.habits().log_age() / 8f32.ln();
+    columns.fill(|_, document| {
+        let date = document.date;
         let age = query.since(date);
         let minutes_after =
             |time: Option<_>| time.map_or(0.0, |time| (date.seconds_since(time) / 60.0) as f32);
@@ -32,7 +61,7 @@ fn freshness(query: &Query<'_>, columns: Columns<'_>) {
             log(age / (6.0 * HOUR) as f32),
             (age / (7.0 * DAY) as f32).min(4.0),
             0.4 * signed_log(minutes_after(last.map(|read| read.time))),
-            0.4 * signed_log(minutes_after(previous_visit) / 10.0),
+            0.4 * signed_log(minutes_after(previous_session) / 10.0),
             0.4 * signed_log(minutes_after(last_date)),
             0.5 * log(minutes_after(last_date).abs()),
             (log(age / HOUR as f32) - usual_age).abs(),
@@ -42,32 +71,35 @@ fn freshness(query: &Query<'_>, columns: Columns<'_>) {
 }
 
 fn seen(query: &Query<'_>, columns: Columns<'_>) {
-    columns.fill(|slot| {
-        query.taste.reader.contact(slot).map_or([0.0; 3], |contact| {
-            let recency = (3.0 - 0.7 * log(query.since(contact.time) / 30.0)).max(0.0);
-            [2.0 * log(contact.showings.into()), recency, f32::from(contact.is_settled())]
+    columns.fill(|_, document| {
+        query.reader.interaction(document.key).map_or([0.0; 3], |interaction| {
+            let recency = (3.0 - 0.7 * log(query.since(interaction.time) / 30.0)).max(0.0);
+            [2.0 * log(interaction.impressions.into()), recency, f32::from(interaction.is_settled())]
         })
     });
 }
 
 fn occasion(query: &Query<'_>, columns: Columns<'_>) {
-    let (reader, crowd) = (&query.taste.reader, &query.engine.crowd);
-    let last = reader.trail().next();
-    let traffic = product(&crowd.tallies.total.reads, &query.fading);
-    let links = query.linked().total_from_last();
+    let (reader, crowd) = (query.reader, query.crowd);
+    let last = query.recent_reads.first();
+    let traffic = product(&crowd.counts.total.reads, &query.fading);
+    let links = query.covisited().total_from_last();
     let features = [
         log(reader.reads as f32),
-        2.0 * log(query.reads_in_visit() as f32),
+        2.0 * log(query.reads_in_session() as f32),
         last.map_or(4.0, |read| 0.7 * log(query.since(read.time) / 10.0)) - 2.0,
-        if reader.contacts().is_empty() { 4.0 } else { 0.7 * log(query.since(reader.last_active) / 10.0) }
-            - 2.0,
-        last.map_or(0.0, |read| log(query.since(query.catalogue[read.article].date) / HOUR as f32)),
-        last.map_or(0.0, |read| log(query.reads(read.article)[scale::HOUR])),
-        0.5 * query.taste.habits().log_age,
+        if reader.interactions().is_empty() {
+            4.0
+        } else {
+            0.7 * log(query.since(reader.last_active) / 10.0)
+        } - 2.0,
+        last.map_or(0.0, |read| log(query.since(read.date()) / HOUR as f32)),
+        last.map_or(0.0, |read| log(read.tally.reads[scale::HOUR] * query.fading[scale::HOUR])),
+        0.5 * query.persona.habits().log_age(),
         log(links[channel::NEXT_NOW]),
         log(links[channel::NEXT_EVER]),
         log(traffic[scale::QUARTER_HOUR]) - 2.0,
         log(traffic[scale::DAY]) - 4.0,
     ];
-    columns.fill(|_| features);
+    columns.fill(|_, _| features);
 }

@@ -9,6 +9,7 @@ mod nodes;
 mod reader;
 mod routes;
 mod session;
+mod snapshots;
 mod soak;
 mod traffic;
 
@@ -30,8 +31,10 @@ pub enum Section {
     Pages,
     /// Lists while events stream in, and the rate of durable writes
     Traffic,
-    /// Lists while models are fitted. It replays the log, as it needs other settings
+    /// Lists while models are fitted
     Refit,
+    /// Lists and writes while snapshots are saved
+    Snapshots,
     /// The processor time of three nodes on PostgreSQL, with data of its own
     Nodes,
     /// Memory through ten minutes of traffic, with data of its own
@@ -59,6 +62,7 @@ impl Section {
             }
             Self::Traffic => traffic::run(installation),
             Self::Refit => traffic::refit(installation),
+            Self::Snapshots => snapshots::run(installation),
             Self::Nodes => nodes::run(installation),
             Self::Soak => soak::run(installation),
         }

@@ -125,7 +125,8 @@ impl Cluster {
         self.nodes.push(node);
         self.table.time("A new node, until it is ready", ONCE, |_| {
             self.settle();
-            let bytes = self.sql("SELECT sum(length(bytes)) FROM newsvane.snapshots WHERE name = 'engine'");
+            let bytes =
+                self.sql("SELECT sum(length(bytes)) FROM newsvane.snapshots WHERE name LIKE 'state-%'");
             let (snapshot, events) = (megabytes(bytes.parse().unwrap()), grouped(self.events.load(Relaxed)));
             sample
                 .clone()

@@ -166,6 +166,7 @@ fn the_first_start_makes_a_key_that_is_neither_stored_nor_logged() {
     let server = site.start(&mut site.command("serve"));
     assert_eq!(server.printed, "");
     server.with_key(&secret).get("/v1/keys");
+    server.stop();
     assert!(crate::fails(site.command("serve").env("NEWSVANE_API_KEY", "short")).contains("at least 16"));
 }
 

@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
 use std::{fs, thread};
@@ -54,6 +55,14 @@ fn killing_the_server_under_load_loses_no_acknowledged_write() {
     println!("{} events were acknowledged and {} stored", acknowledged.len() * BATCH, stored.len() * BATCH);
 }
 
+/// The files of the snapshots and models whose names start so.
+pub(super) fn snapshots(site: &Site, start: &str) -> Vec<PathBuf> {
+    let names =
+        fs::read_dir(site.path("data")).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
+    let names = names.filter(|name| name.starts_with(start) && name.ends_with(".snapshot"));
+    names.map(|name| site.path("data").join(name)).collect()
+}
+
 #[test]
 fn a_restart_goes_on_from_its_snapshot_as_if_it_had_never_stopped() {
     let site = Site::new();
@@ -75,12 +84,12 @@ fn a_damaged_or_outdated_snapshot_is_rebuilt_from_the_log() {
     let server = stocked(&site);
     server.read("ann", "space-1");
     server.stop();
-    let file = site.path("data/engine.snapshot");
+    let file = snapshots(&site, "state-").remove(0);
     let whole = fs::read(&file).unwrap();
     let mut flipped = whole.clone();
     flipped[whole.len() / 2] ^= 1;
     for (bytes, settings) in
-        [(&flipped[..], ""), (&whole[..whole.len() / 2], ""), (&[], ""), (&whole, "seed = 2")]
+        [(&flipped[..], ""), (&whole[..whole.len() / 2], ""), (&[], ""), (&whole, "text.terms = 32")]
     {
         fs::write(&file, bytes).unwrap();
         site.write("settings.toml", settings);
@@ -89,4 +98,21 @@ fn a_damaged_or_outdated_snapshot_is_rebuilt_from_the_log() {
         assert_offered(&server, "ann", "space-1", false);
         assert_offered(&server, "ann", "space-2", true);
     }
+}
+
+#[test]
+fn a_snapshot_outlasts_settings_that_it_does_not_depend_on_and_commands_with_others() {
+    let site = Site::new();
+    stocked(&site).stop();
+    site.write("settings.toml", "text.terms = 32");
+    assert!(site.command("recommend ann").output().unwrap().status.success());
+    assert_eq!(snapshots(&site, "state-").len(), 2);
+
+    site.write("settings.toml", "seed = 2\nblend.spread = 2\nlda.topics = 7\n[variants.wary.mtt]\ngamma = 1");
+    let server = site.serve();
+    assert!(site.read("log").contains("loaded a snapshot") && !site.read("log").contains("replayed"));
+    server.read("ann", "space-1");
+    server.stop();
+    // The variant shares the state, and the command's is no longer kept.
+    assert_eq!(snapshots(&site, "state-").len(), 1);
 }

@@ -1,190 +1,124 @@
-use std::time::{Duration, Instant};
+//! An engine, and how it takes in the store's updates.
+
+use std::mem;
 
 use foldhash::HashSet;
-use newsvane_engine::{Analyzed, Engine};
-use newsvane_records::{DatedArticle, Event, Id, Kind, Timestamp};
-use newsvane_store::{Update, View};
-use parking_lot::{Mutex, RwLock, RwLockWriteGuard};
+use newsvane_engine::{Analyzed, ArticleKey, Engine, Pace, Writer};
+use newsvane_records::{Event, Id, Timestamp};
+use newsvane_store::{EventMark, Position, Update, View};
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::insight::HourlyCounts;
-use crate::{Clock, Result, choice_kinds};
-
-/// Waiting questions get their turn after about this long, which is looked at every few events.
-const TURN: Duration = Duration::from_micros(200);
-const EVENTS_A_PART: usize = 8;
+use crate::node::lookup::{Lookup, Reach};
+use crate::{Clock, Error, Result, choice_kinds};
 
 /// An engine, and what is known of the records that it has been given.
 pub struct Memory {
-    pub engine: RwLock<Engine>,
-    pub clock: Clock,
-    /// Apart from the engine, so that reading them never waits for a fit.
-    facts: Mutex<Facts>,
+    pub engine: Engine,
+    pub facts: Mutex<Facts>,
     pub hourly: Mutex<HourlyCounts>,
+    clock: Clock,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Facts {
     latest_event: Option<Timestamp>,
     latest_article: Option<Timestamp>,
+    /// Every event before this has been taken in, or left out.
+    pub mark: EventMark,
     /// Whether the engine has missed changes that only a replay can bring.
     pub wants_replay: bool,
+    /// Whether those were trimmed from the change log before it had followed them. They may be deletions.
+    pub has_hole: bool,
     pub events: u64,
     /// The events whose article was not stored when they were taken in.
     pub orphan_events: u64,
-    pub live_articles: usize,
-    pub articles: usize,
-    pub readers: usize,
 }
 
 impl Facts {
-    /// For an engine that begins after this many events.
-    pub fn after(events: u64) -> Self {
-        Self { events, ..Self::default() }
+    /// The time by the log clock, which has none until there is a record.
+    pub fn latest(&self) -> Option<Timestamp> {
+        self.latest_event.or(self.latest_article)
     }
 }
 
 impl Memory {
-    pub fn new(engine: Engine, facts: Facts, clock: Clock) -> Self {
-        Self { engine: RwLock::new(engine), clock, facts: Mutex::new(facts), hourly: Mutex::default() }
+    pub fn new(engine: Engine, clock: Clock) -> Self {
+        Self { engine, facts: Mutex::default(), hourly: Mutex::default(), clock }
     }
 
     pub fn facts(&self) -> Facts {
         *self.facts.lock()
     }
 
-    /// The log clock has no time until there is a record.
-    pub fn now(&self) -> Option<Timestamp> {
-        match self.clock {
-            Clock::Wall => Some(Timestamp::now()),
-            Clock::Log => {
-                let facts = self.facts();
-                facts.latest_event.or(facts.latest_article)
-            }
-        }
-    }
-
-    pub fn replace(&self, other: Self) {
-        let old = std::mem::replace(&mut *self.engine.write(), other.engine.into_inner());
-        *self.facts.lock() = other.facts.into_inner();
-        *self.hourly.lock() = other.hourly.into_inner();
-        // Only now, as freeing a large engine takes a while.
-        drop(old);
-    }
-
-    /// Takes in an update. With `in_step`, any fit that falls due is done on the way.
-    pub fn take(&self, view: &View, update: Update, in_step: bool) -> Result<()> {
-        match update {
-            Update::Articles(articles) => {
-                let latest = articles.iter().map(DatedArticle::date).max();
-                self.note(|facts| facts.latest_article = facts.latest_article.max(latest));
-                self.put_analyzed(Analyzed::all(articles));
-                if in_step {
-                    self.change(Engine::fit_due);
+    /// Takes in what has changed since `position`, and hands `announce` the name of each model that was published.
+    pub fn follow(&self, view: &View, position: &mut Position, announce: impl Fn(String)) -> Result<()> {
+        let lookup = Lookup { reach: Reach::View(view), clock: self.clock };
+        let pace = if self.clock == Clock::Log { Pace::InStep } else { Pace::Aside };
+        let (from, mut writer, mut events) = (*position, self.engine.write(&lookup, pace), Vec::new());
+        view.follow(position, |update| {
+            match update {
+                Update::Articles(articles) => self.put(&mut writer, Analyzed::all(articles))?,
+                Update::ArticleDeleted(id) => writer.remove_article(&id),
+                Update::Events(batch) => events = batch,
+                Update::EventsThrough(mark) => {
+                    self.count(mem::take(&mut events), |events| writer.apply(events, mark.0))?;
+                    self.facts.lock().mark = mark;
+                }
+                Update::Choice { kind, key } if kind == choice_kinds::CURATION => {
+                    if let Ok(id) = key.parse::<Id>() {
+                        writer.curate(&id, view.choice(&kind, &key)?.unwrap_or_default())?;
+                    }
+                }
+                Update::Choice { .. } => {}
+                Update::SiteFeeds => writer.follow_site_feeds(view.subscriptions(None)?),
+                Update::ReaderChoice(reader) => writer.outdate_choices(reader),
+                Update::ReaderHistory(reader) => writer.outdate_history(reader),
+                Update::ReaderGone(reader) => writer.forget_reader(reader),
+                Update::Published(name) => announce(name),
+                Update::Everything => {
+                    // Who may see what cannot wait for the replay.
+                    take_choices(&mut writer, view)?;
+                    let has_hole = view.has_trimmed(from)?;
+                    let mut facts = self.facts.lock();
+                    facts.wants_replay = true;
+                    facts.has_hole |= has_hole;
                 }
             }
-            Update::ArticleDeleted(id) => self.change(|engine| engine.remove_article(&id)),
-            Update::Events(events) => self.apply(view, events, in_step)?,
-            Update::Choice { kind, key } if kind == choice_kinds::CURATION => self.curate(view, &key)?,
-            Update::Choice { .. } | Update::ReaderChoice(_) | Update::Published(_) => {}
-            Update::EventsThrough(_) | Update::SiteFeeds => {}
-            Update::ReaderHistory(reader) => self.change(|engine| engine.outdate_reader(reader)),
-            Update::ReaderGone(reader) => self.change(|engine| engine.forget_reader(reader)),
-            Update::Everything => self.note(|facts| facts.wants_replay = true),
-        }
+            Ok::<_, Error>(())
+        })
+    }
+
+    pub(super) fn put(&self, writer: &mut Writer<'_, Lookup<'_>>, articles: Vec<Analyzed>) -> Result<()> {
+        let latest = articles.iter().map(Analyzed::date).max();
+        writer.put_articles(articles)?;
+        let mut facts = self.facts.lock();
+        facts.latest_article = facts.latest_article.max(latest);
         Ok(())
     }
 
-    fn apply(&self, view: &View, mut events: Vec<Event>, in_step: bool) -> Result<()> {
-        let orphans = self.restore_articles(view, events.iter().map(|event| &event.article))?;
-        let orphan_events = events.iter().filter(|event| orphans.contains(&event.article)).count();
-        self.keep_to_the_past(&mut events);
-        self.hourly.lock().count(&events, |article| orphans.contains(article));
-        self.note(|facts| {
-            facts.latest_event = facts.latest_event.max(events.last().map(|event| event.time));
-            facts.events += events.len() as u64;
-            facts.orphan_events += orphan_events as u64;
-        });
-        // The engine learns from a list's showings together, so a part does not end among them.
-        let mut taken = 0;
-        let parts = events.chunk_by(|event, next| {
-            taken += 1;
-            let goes_on = taken < EVENTS_A_PART || (event.kind == Kind::Shown && event.reader == next.reader);
-            taken *= usize::from(goes_on);
-            goes_on
-        });
-        let mut parts = parts.peekable();
-        while parts.peek().is_some() {
-            self.change(|engine| {
-                let began = Instant::now();
-                while let Some(part) = parts.next_if(|_| began.elapsed() < TURN) {
-                    if in_step { engine.apply_in_step(part) } else { engine.apply(part) }
-                }
-            });
-        }
-        Ok(())
-    }
-
-    fn curate(&self, view: &View, key: &str) -> Result<()> {
-        let Ok(id) = key.parse::<Id>() else { return Ok(()) };
-        let curation = view.choice(choice_kinds::CURATION, key)?.unwrap_or_default();
-        self.change(|engine| engine.set_curation(&id, curation));
-        self.restore_articles(view, [&id].into_iter()).map(drop)
-    }
-
-    /// Loads those of these articles that the engine lacks, and gives the ids that the store lacks too.
-    pub(super) fn restore_articles<'a>(
+    /// Counts events once `apply` has given them to the engine, and has said which of their articles are unknown.
+    pub(super) fn count(
         &self,
-        view: &View,
-        ids: impl Iterator<Item = &'a Id>,
-    ) -> Result<HashSet<Id>> {
-        let (lacking, _) = self.split_by_lack(ids);
-        let found = view.articles(&lacking)?;
-        let mut unknown: HashSet<Id> = lacking.into_iter().cloned().collect();
-        for dated in &found {
-            unknown.remove(&dated.article.id);
-        }
-        self.put_analyzed(Analyzed::all(found));
-        Ok(unknown)
+        mut events: Vec<Event>,
+        apply: impl FnOnce(&[Event]) -> Result<HashSet<ArticleKey>>,
+    ) -> Result<()> {
+        self.clock.keep_to_the_past(&mut events);
+        let unknown = apply(&events)?;
+        let is_unknown = |article: &Id| !unknown.is_empty() && unknown.contains(&article.fingerprint());
+        self.hourly.lock().count(&events, is_unknown);
+        let mut facts = self.facts.lock();
+        facts.latest_event = facts.latest_event.max(events.last().map(|event| event.time));
+        facts.events += events.len() as u64;
+        facts.orphan_events += events.iter().filter(|event| is_unknown(&event.article)).count() as u64;
+        Ok(())
     }
+}
 
-    /// The distinct articles that the engine lacks, and those that it holds.
-    pub fn split_by_lack<'a>(&self, ids: impl Iterator<Item = &'a Id>) -> (Vec<&'a Id>, Vec<&'a Id>) {
-        let engine = self.engine.read();
-        let (mut lacking, held): (Vec<_>, _) = ids.partition(|id| engine.lacks_article(id));
-        drop(engine);
-        lacking.sort_unstable();
-        lacking.dedup();
-        (lacking, held)
-    }
-
-    /// A sender's clock that runs fast must not move the engine's.
-    pub fn keep_to_the_past(&self, events: &mut [Event]) {
-        if self.clock == Clock::Wall {
-            let now = Timestamp::now();
-            events.iter_mut().for_each(|event| event.time = event.time.min(now));
-        }
-    }
-
-    pub fn put_analyzed(&self, articles: Vec<Analyzed>) {
-        if !articles.is_empty() {
-            self.change(|engine| engine.put_analyzed(articles));
-        }
-    }
-
-    pub fn change<T>(&self, change: impl FnOnce(&mut Engine) -> T) -> T {
-        let mut engine = self.engine.write();
-        let outcome = change(&mut engine);
-        let size = engine.size();
-        RwLockWriteGuard::unlock_fair(engine);
-        self.note(|facts| {
-            (facts.live_articles, facts.articles, facts.readers) =
-                (size.live_articles, size.articles, size.readers);
-        });
-        outcome
-    }
-
-    fn note(&self, change: impl FnOnce(&mut Facts)) {
-        change(&mut self.facts.lock());
-    }
+/// Tells an engine the site's feeds, and which readers have choices for it to look up.
+pub(super) fn take_choices(writer: &mut Writer<'_, Lookup<'_>>, view: &View) -> Result<()> {
+    writer.follow_site_feeds(view.subscriptions(None)?);
+    view.choosers()?.into_iter().for_each(|reader| writer.outdate_choices(reader));
+    Ok(())
 }

@@ -1,86 +1,121 @@
+//! Building an engine from the part of the store that can still matter.
+
 use std::sync::mpsc;
 use std::thread;
 
-use newsvane_engine::{Engine, Settings};
+use newsvane_engine::{Learning, Pace, Settings};
 use newsvane_records::{Curation, Id, Timestamp};
-use newsvane_store::{Choice, Position, Store, Update, View};
+use newsvane_store::{Choice, Position, Store, View};
 
-use super::{Facts, Memory};
+use super::Memory;
+use super::memory::take_choices;
+use super::timeline::{self, Batch};
+use crate::node::lookup::{Lookup, Reach};
 use crate::{Clock, Error, Result, choice_kinds};
 
-/// Models learn only from the end of a log, as what they learnt earlier would be outdated by then.
-const LEARNING_EVENTS: u64 = 50_000;
-const LEARNING_SECONDS: f64 = 7.0 * 86_400.0;
+const DAY: f64 = 86_400.0;
+/// The rankers learn from the end of the log, as what they learnt earlier would be outdated by then: from its
+/// last week, or fewer events than that if it has very many.
+const LEARNING_SECONDS: f64 = 7.0 * DAY;
+const MOST_LEARNING_EVENTS: usize = 50_000;
+/// A quiet site needs a longer time to have enough examples...
+const LEAST_LEARNING_EVENTS: usize = 10_000;
+/// ...and a busy one more events, as examples are rationed by the hour and a list waits for its clicks.
+const LEAST_LEARNING_SECONDS: f64 = 3.0 * 3600.0;
 /// A replay covers this many live windows, and at least the month that the console shows. The crowd's
 /// counts from before have faded, and readers and older articles are loaded when they are needed.
 const WINDOWS: f64 = 2.0;
 const LEAST_DAYS: f64 = 32.0;
-/// The batches that the reading thread may be ahead by.
-const READ_AHEAD: usize = 64;
+/// To find enough to learn from, it goes back up to this many.
+const MOST_WINDOWS: f64 = 12.0;
+/// The groups of batches that the reading thread may be ahead by.
+const READ_AHEAD: usize = 4;
 
 /// Is told the events done and their total.
 pub type Progress<'a> = &'a dyn Fn(u64, u64);
 
-/// Builds an engine, with its models fitted, from the part of the store that can still matter.
+/// Fills an empty engine and fits its topics and, with `trains`, its rankers. Gives the position to follow from.
 pub fn replay(
     store: &Store,
-    settings: &Settings,
+    memory: &Memory,
     clock: Clock,
+    trains: bool,
     progress: Progress,
-) -> Result<(Memory, Position)> {
+) -> Result<Position> {
     let view = store.read()?;
-    let (position, latest) = (view.position()?, view.latest_event()?);
-    let start = start(&view, latest, settings, clock)?;
+    let (position, mark) = (view.position()?, view.event_mark()?);
+    let Span { start, learning } = Span::of(&view, memory.engine.main().settings(), clock, trains)?;
     let total = view.count_events_since(start)?;
     let skipped = if start == Timestamp::MIN { 0 } else { view.count_events_since(Timestamp::MIN)? - total };
-    let learning_from = latest.unwrap_or(Timestamp::MAX).plus_seconds(-LEARNING_SECONDS);
-    let mut engine = Engine::new(settings.clone());
-    engine.set_learning(false);
+
+    // The first view goes to the reading thread. Any edit that this one sees early is followed later.
+    let lookups = store.read()?;
+    let lookup = Lookup { reach: Reach::View(&lookups), clock };
+    let mut writer = memory.engine.write(&lookup, Pace::InStep);
     if skipped > 0 {
-        engine.skip_the_past();
+        writer.skip_the_past();
     }
-    let curated = curate(&mut engine, &view)?;
-    let memory = Memory::new(engine, Facts::after(skipped), clock);
+    take_choices(&mut writer, &view)?;
+    let curations = curations(&view)?;
+    for (id, _) in curations.iter().filter(|(_, curation)| curation.hidden) {
+        writer.curate(id, Curation { hidden: true, ..Curation::default() })?;
+    }
+    writer.set_learning(Learning::NONE);
     thread::scope(|scope| {
-        let (sender, updates) = mpsc::sync_channel(READ_AHEAD);
-        let reading =
-            scope.spawn(move || view.replay(start, |update| sender.send(update).map_err(Error::internal)));
-        // For articles that were swept out and are named again. Any edit that it sees early is followed later.
-        let articles = store.read()?;
+        let (sender, groups) = mpsc::sync_channel(READ_AHEAD);
+        let send = move |group| sender.send(group).map_err(Error::internal);
+        let reading = scope.spawn(move || timeline::read(&view, start, send));
         let mut done = 0;
-        for update in updates {
-            if let Update::Events(events) = &update {
-                done += events.len() as u64;
-                let is_recent = events.last().is_some_and(|event| event.time >= learning_from);
-                memory.change(|engine| engine.set_learning(is_recent && done + LEARNING_EVENTS > total));
-                progress(done, total);
+        for batch in groups.into_iter().flatten() {
+            match batch {
+                Batch::Articles(articles) => memory.put(&mut writer, articles)?,
+                Batch::Events(events) => {
+                    done += events.len() as u64;
+                    let rankers = events.last().is_some_and(|event| event.time >= learning);
+                    writer.set_learning(Learning { rankers, topics: false });
+                    memory.count(events, |events| writer.replay(events))?;
+                    progress(done, total);
+                }
             }
-            memory.take(&articles, update, true)?;
         }
         reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })?;
-    // An article that editors have decided on is live however old it is.
-    memory.restore_articles(&store.read()?, curated.iter())?;
-    memory.change(|engine| {
-        engine.set_learning(true);
-        engine.fit_due();
-    });
-    Ok((memory, position))
+    // Only now can it be told which pins and boosts have lapsed. The others' articles are live however old.
+    curations.iter().try_for_each(|(id, curation)| writer.curate(id, *curation))?;
+    writer.skip_to(mark.0);
+    writer.set_learning(Learning::ALL);
+    writer.fit_due();
+    let mut facts = memory.facts.lock();
+    facts.mark = mark;
+    facts.events += skipped;
+    Ok(position)
 }
 
-fn start(view: &View, latest: Option<Timestamp>, settings: &Settings, clock: Clock) -> Result<Timestamp> {
-    let end = latest.map_or_else(|| view.start_of_latest_articles(0), Ok)?;
-    let end = if clock == Clock::Wall { end.min(Timestamp::now()) } else { end };
-    let days = (WINDOWS * settings.live.days).max(LEAST_DAYS);
-    Ok(end.plus_seconds(-days * 86_400.0).min(view.start_of_latest_articles(settings.live.min_articles)?))
+/// Where a replay starts, and where the rankers start to learn.
+struct Span {
+    start: Timestamp,
+    learning: Timestamp,
 }
 
-/// Gives the engine the editors' decisions, and returns their articles.
-fn curate(engine: &mut Engine, view: &View) -> Result<Vec<Id>> {
-    let set = |choice: Choice<Curation>| {
-        let article = choice.key.parse().map_err(Error::internal)?;
-        engine.set_curation(&article, choice.value);
-        Ok(article)
-    };
-    view.choices(choice_kinds::CURATION)?.into_iter().map(set).collect()
+impl Span {
+    fn of(view: &View, settings: &Settings, clock: Clock, trains: bool) -> Result<Self> {
+        let end = view.latest_event()?.map_or_else(|| view.start_of_latest_articles(0), Ok)?;
+        let end = if clock == Clock::Wall { end.min(Timestamp::now()) } else { end };
+        let window = settings.live.days * DAY;
+        let start = end.plus_seconds(-(WINDOWS * window).max(LEAST_DAYS * DAY));
+        let start = start.min(view.start_of_latest_articles(settings.live.min_articles)?);
+        if !trains {
+            return Ok(Self { start, learning: Timestamp::MAX });
+        }
+        let learning =
+            (end.plus_seconds(-LEARNING_SECONDS).max(view.start_of_latest_events(MOST_LEARNING_EVENTS)?))
+                .min(view.start_of_latest_events(LEAST_LEARNING_EVENTS)?)
+                .min(end.plus_seconds(-LEAST_LEARNING_SECONDS));
+        Ok(Self { start: start.min(learning.max(end.plus_seconds(-MOST_WINDOWS * window))), learning })
+    }
+}
+
+fn curations(view: &View) -> Result<Vec<(Id, Curation)>> {
+    let parse = |choice: Choice<Curation>| Ok((choice.key.parse().map_err(Error::internal)?, choice.value));
+    view.choices(choice_kinds::CURATION)?.into_iter().map(parse).collect()
 }

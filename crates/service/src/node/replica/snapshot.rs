@@ -1,81 +1,148 @@
-use std::fs::File;
+//! Saving an engine's state and models, and going on from them.
+
 use std::io::{self, Write};
-use std::sync::OnceLock;
 use std::time::Instant;
 
-use newsvane_engine::Engine;
-use newsvane_store::{Position, Store, Unsealing};
+use newsvane_engine::{Engine, Pace, RankerView, Rankers, State};
+use newsvane_store::{Position, Sealing, Store, Unsealing};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use super::{Facts, Memory, Replica};
+use super::memory::Facts;
+use super::{Memory, Replica, memory_of, names};
 use crate::insight::HourlyCounts;
-use crate::{Error, Result};
+use crate::node::lookup::{Lookup, Reach};
+use crate::{Clock, Error, Result};
+
+/// What the store is known to hold.
+#[derive(Default)]
+pub struct Saved {
+    /// That of the snapshot.
+    position: Option<Position>,
+    /// How far each variant's rankers had come.
+    rankers: Vec<RankerView>,
+}
 
 impl Replica {
-    /// The state in the stored snapshot, if there is one that is whole and fits.
-    pub(super) fn read_snapshot(&self, store: &Store) -> Option<(Memory, Position)> {
-        let read = || {
-            // Even if there is no snapshot: by the time that one is saved, an upgrade may have replaced the file.
-            let maker = self.maker()?;
-            let decode = |bytes: &mut Unsealing, length| {
-                // Room for all of its text. The pages that are not used cost nothing.
-                let mut scratch = vec![0; length];
-                let (made_by, rest): ([u8; blake3::OUT_LEN], _) =
-                    postcard::from_io((bytes, scratch.as_mut_slice()))?;
-                (maker == made_by).then(|| postcard::from_io(rest).map(|(state, _)| state)).transpose()
-            };
-            let Some((state, position)) = store.snapshot(&self.name, decode)? else { return Ok(None) };
-            let Some::<(Facts, HourlyCounts, Engine)>((facts, hourly, engine)) =
-                state.map_err(Error::internal)?
-            else {
-                tracing::info!(engine = self.name, "the snapshot is of another build, settings or clock");
-                return Ok(None);
-            };
-            tracing::info!(engine = self.name, "loaded a snapshot");
-            *self.saved.lock() = Some(position);
-            let memory = Memory::new(engine, facts, self.memory.clock);
-            *memory.hourly.lock() = hourly;
-            Ok(Some((memory, position)))
-        };
-        read().unwrap_or_else(|error: Error| {
-            tracing::warn!(engine = self.name, %error, "the snapshot cannot be used, so the log is replayed");
-            None
-        })
-    }
-
-    /// Saves the state, if it has moved on. Writes wait while it is encoded, but questions do not.
-    pub fn save_snapshot(&self, store: &Store) -> Result<()> {
-        let (mut saved, maker) = (self.saved.lock(), self.maker()?);
-        let guard = self.position.lock();
-        let Some(position) = guard.filter(|&position| *saved != Some(position)) else { return Ok(()) };
-        let began = Instant::now();
-        store.save_snapshot(&self.name, position, |out| {
-            let _position = guard;
-            let hourly = self.memory.hourly.lock().clone();
-            let state = (maker.as_bytes(), self.memory.facts(), hourly, &*self.memory.engine.read());
-            // The encoder says only that writing failed. Flushing again tells why.
-            postcard::to_io(&state, &mut *out)
-                .map(drop)
-                .or_else(|error| out.flush().and(Err(io::Error::other(error))))
-        })?;
-        tracing::info!(engine = self.name, seconds = began.elapsed().as_secs_f64(), "saved a snapshot");
-        *saved = Some(position);
-        Ok(())
+    /// Everything that this replica stores.
+    pub fn stored_names(&self) -> Vec<String> {
+        let models = self.variants.iter().flat_map(|variant| variant.models.all()).cloned();
+        models.chain([self.snapshot_name()]).collect()
     }
 
     pub fn has_snapshot(&self) -> bool {
-        self.saved.lock().is_some()
+        self.saved.lock().position.is_some()
     }
 
-    /// A hash of everything besides the log that the state depends on.
-    pub(super) fn maker(&self) -> Result<blake3::Hash> {
-        let settings = serde_json::to_vec(&(&self.settings, self.memory.clock)).map_err(Error::internal)?;
-        Ok(blake3::keyed_hash(program()?.as_bytes(), &settings))
+    /// Saves whatever has moved on. The state is one that was published, so nothing waits while it is encoded.
+    pub fn save_snapshot(&self, store: &Store) -> Result<()> {
+        let (mut saved, began) = (self.saved.lock(), Instant::now());
+        let (memory, position, snapshot) = {
+            let guard = self.position.lock();
+            let (Some(position), memory) = (*guard, self.memory.load_full()) else { return Ok(()) };
+            let snapshot = (memory.facts(), memory.hourly.lock().clone(), memory.engine.state());
+            (memory, position, snapshot)
+        };
+        // The models go first, as a snapshot is of no use without them.
+        let rankers = Vec::from_iter(memory.engine.variants().iter().map(|variant| variant.progress()));
+        for (index, (named, variant)) in self.variants.iter().zip(memory.engine.variants()).enumerate() {
+            if self.modelling.has_examples() && saved.rankers.get(index) != Some(&rankers[index]) {
+                store.save_model(&named.models.examples, |out| encode(&variant.rankers(), out))?;
+            }
+            if saved.position != Some(position) {
+                store.save_model(&named.models.topics, |out| encode(&variant.topics(), out))?;
+            }
+        }
+        saved.rankers = rankers;
+        if saved.position != Some(position) {
+            store.save_snapshot(&self.snapshot_name(), position, |out| encode(&snapshot, out))?;
+            tracing::info!(seconds = began.elapsed().as_secs_f64(), "saved a snapshot");
+            saved.position = Some(position);
+        }
+        Ok(())
+    }
+
+    /// The engine of the stored snapshot, if there is one that is whole and has its rankers.
+    pub(super) fn resume(&self, store: &Store) -> Option<(Memory, Position)> {
+        let ((facts, hourly, state), position) = self.read_snapshot(store).unwrap_or_else(|error| {
+            tracing::warn!(%error, "the snapshot cannot be used, so the log is replayed");
+            None
+        })?;
+        let memory = memory_of(&self.variants, Some(state), self.clock);
+        if !self.restore_rankers(store, &memory.engine) {
+            return None;
+        }
+        for (named, variant) in self.variants.iter().zip(memory.engine.variants()) {
+            if let Some(topics) = read_model(store, &named.models.topics) {
+                variant.adopt_topics(topics);
+            }
+        }
+        let lookup = Lookup { reach: Reach::Memory, clock: self.clock };
+        let mut writer = memory.engine.write(&lookup, Pace::Aside);
+        // Readers are a cache, and in no snapshot.
+        writer.skip_the_past();
+        writer.skip_to(facts.mark.0);
+        if self.clock == Clock::Log {
+            writer.fit_due();
+        }
+        drop(writer);
+        *memory.facts.lock() = facts;
+        *memory.hourly.lock() = hourly;
+        tracing::info!("loaded a snapshot");
+        let rankers = memory.engine.variants().iter().map(|variant| variant.progress()).collect();
+        *self.saved.lock() = Saved { position: Some(position), rankers };
+        Some((memory, position))
+    }
+
+    /// Gives each variant its stored rankers, and says whether all had any.
+    pub(super) fn restore_rankers(&self, store: &Store, engine: &Engine) -> bool {
+        let main = names::ModelNames::new(None, &self.variants[0].settings, self.clock);
+        self.variants.iter().zip(engine.variants()).all(|(named, variant)| {
+            // The networks are stored more often than the examples.
+            let restore = |names: &names::ModelNames| {
+                let stored = [&names.examples, &names.networks].into_iter();
+                stored
+                    .filter_map(|name| read_model::<Rankers>(store, name))
+                    .map(|rankers| variant.adopt_rankers(rankers))
+                    .count()
+                    > 0
+            };
+            // A new variant starts from what the main settings have learnt.
+            restore(&named.models) || (self.clock == Clock::Wall && restore(&main))
+        })
+    }
+
+    fn snapshot_name(&self) -> String {
+        names::of_state(&self.variants[0].settings, self.clock)
+    }
+
+    fn read_snapshot(&self, store: &Store) -> Result<Option<(Snapshot, Position)>> {
+        let decode = |bytes: &mut Unsealing, length| {
+            // Room for all of its text. The pages that are not used cost nothing.
+            let mut scratch = vec![0; length];
+            postcard::from_io((bytes, scratch.as_mut_slice())).map(|(snapshot, _)| snapshot)
+        };
+        let Some((snapshot, position)) = store.snapshot(&self.snapshot_name(), decode)? else {
+            return Ok(None);
+        };
+        Ok(Some((snapshot.map_err(Error::internal)?, position)))
     }
 }
 
-/// A hash of the running program. Any change to the engine changes it, with no version for anyone to forget.
-fn program() -> Result<blake3::Hash> {
-    static HASH: OnceLock<io::Result<blake3::Hash>> = OnceLock::new();
-    let hash = || Ok(blake3::Hasher::new().update_reader(File::open(std::env::current_exe()?)?)?.finalize());
-    HASH.get_or_init(hash).as_ref().copied().map_err(Error::internal)
+type Snapshot = (Facts, HourlyCounts, State);
+
+/// A model that cannot be read is logged, and fitted again.
+pub(super) fn read_model<T: DeserializeOwned>(store: &Store, name: &str) -> Option<T> {
+    let read = || {
+        store.published(name)?.map(|bytes| postcard::from_bytes(&bytes).map_err(Error::internal)).transpose()
+    };
+    read().unwrap_or_else(|error: Error| {
+        tracing::warn!(name, %error, "a stored model cannot be used");
+        None
+    })
+}
+
+fn encode(value: &impl Serialize, out: &mut Sealing) -> io::Result<()> {
+    // The encoder says only that writing failed. Flushing again tells why.
+    postcard::to_io(value, &mut *out).map(drop).or_else(|error| out.flush().and(Err(io::Error::other(error))))
 }

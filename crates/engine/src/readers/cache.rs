@@ -1,0 +1,277 @@
+//! The readers in memory. Any of them can be evicted, and folded again from their events.
+//!
+//! The writer keeps cached readers up, and requests load the missing ones. No lock is held during a load. What
+//! was loaded is kept only if the writer has not touched that reader meanwhile.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, AtomicUsize};
+
+use foldhash::{HashMap, HashSet};
+use newsvane_records::{Id, Subscriptions};
+use parking_lot::{Mutex, MutexGuard};
+
+use super::{Action, Choices, Reader, ReaderKey};
+use crate::{Mark, Source, settings};
+
+const SHARDS: usize = 256;
+/// The writer loads no more of a history than this, which is enough to tell repeats and to link reads.
+const RECENT_ACTIONS: usize = 500;
+
+pub(crate) struct Readers {
+    shards: Box<[Mutex<HashMap<ReaderKey, Entry>>]>,
+    /// Every event before this has been recorded.
+    mark: AtomicI64,
+    /// Until anyone is evicted or left out, a reader who is not here is new.
+    has_gaps: AtomicBool,
+    /// Numbers every change and every use.
+    ticks: AtomicU64,
+    readers: AtomicUsize,
+    interactions: AtomicUsize,
+    next_to_trim: AtomicUsize,
+    pub loads: AtomicU64,
+}
+
+struct Entry {
+    reader: Arc<Reader>,
+    choices: Option<Arc<Choices>>,
+    history: Coverage,
+    knows_choices: bool,
+    /// The mark after the last batch of events that was recorded here.
+    recorded: Mark,
+    /// When it was made or last outdated.
+    since: u64,
+    used: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Coverage {
+    Nothing,
+    /// Enough for the crowd, but not for a list.
+    Recent,
+    Whole,
+}
+
+/// What is held of a reader.
+#[derive(Clone, Default)]
+pub(crate) struct Known {
+    pub reader: Arc<Reader>,
+    pub choices: Option<Arc<Choices>>,
+    pub knows_choices: bool,
+}
+
+impl Readers {
+    pub fn new() -> Self {
+        Self {
+            shards: (0..SHARDS).map(|_| Mutex::default()).collect(),
+            mark: AtomicI64::new(0),
+            has_gaps: AtomicBool::new(false),
+            ticks: AtomicU64::new(1),
+            readers: AtomicUsize::new(0),
+            interactions: AtomicUsize::new(0),
+            next_to_trim: AtomicUsize::new(0),
+            loads: AtomicU64::new(0),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.readers.load(SeqCst)
+    }
+
+    /// Whatever is held of a reader, which may be too little for a list.
+    pub fn peek(&self, key: ReaderKey) -> Known {
+        let unknown = || Known { knows_choices: !self.has_gaps.load(SeqCst), ..Known::default() };
+        self.shard(key).get(&key).map_or_else(unknown, Entry::known)
+    }
+
+    /// A reader's whole history and their choices.
+    pub fn load<S: Source>(&self, id: &Id, source: &S) -> Result<Known, S::Error> {
+        let key = id.fingerprint();
+        let mut shard = self.shard(key);
+        if !self.has_gaps.load(SeqCst) && !shard.contains_key(&key) {
+            return Ok(Known::default());
+        }
+        let entry = self.entry(&mut shard, key);
+        let (mut known, since, is_whole) = (entry.known(), entry.since, entry.history == Coverage::Whole);
+        drop(shard);
+        if is_whole && known.knows_choices {
+            return Ok(known);
+        }
+
+        let mark = self.mark.load(SeqCst);
+        if !is_whole {
+            known.reader = self.fold(&source.histories(&[id], mark, usize::MAX)?.concat());
+            self.loads.fetch_add(1, SeqCst);
+        }
+        if !known.knows_choices {
+            known.choices = source.choices(id)?.shared();
+        }
+        if let Some(entry) = self.shard(key).get_mut(&key).filter(|entry| entry.since == since) {
+            entry.choices.clone_from(&known.choices);
+            entry.knows_choices = true;
+            if !is_whole && entry.recorded <= mark {
+                self.replace(entry, known.reader.clone(), Coverage::Whole);
+            }
+        }
+        Ok(known)
+    }
+
+    /// Loads the recent past of those of these readers who are not in memory, so that they count as any other.
+    pub fn load_recent<'a, S: Source>(
+        &self,
+        ids: impl Iterator<Item = &'a Id>,
+        source: &S,
+    ) -> Result<(), S::Error> {
+        if !self.has_gaps.load(SeqCst) {
+            return Ok(());
+        }
+        let is_missing = |id: &&Id| {
+            let key = id.fingerprint();
+            self.shard(key).get(&key).is_none_or(|entry| entry.history == Coverage::Nothing)
+        };
+        let missing = Vec::from_iter(HashSet::from_iter(ids.filter(is_missing)));
+        if missing.is_empty() {
+            return Ok(());
+        }
+        for (id, actions) in
+            missing.iter().zip(source.histories(&missing, self.mark.load(SeqCst), RECENT_ACTIONS)?)
+        {
+            let (key, reader) = (id.fingerprint(), self.fold(&actions));
+            let coverage = if actions.len() < RECENT_ACTIONS { Coverage::Whole } else { Coverage::Recent };
+            let mut shard = self.shard(key);
+            let entry = self.entry(&mut shard, key);
+            if entry.history < coverage {
+                self.replace(entry, reader, coverage);
+            }
+        }
+        Ok(())
+    }
+
+    /// Records an action of the batch that ends at `mark`, after showing `observe` the reader as they were.
+    pub fn record<T>(
+        &self,
+        key: ReaderKey,
+        action: &Action,
+        mark: Mark,
+        observe: impl FnOnce(&Reader) -> T,
+    ) -> T {
+        let mut shard = self.shard(key);
+        let entry = self.entry(&mut shard, key);
+        let observed = observe(&entry.reader);
+        let reader = Arc::make_mut(&mut entry.reader);
+        let before = reader.interactions().len();
+        reader.record(action);
+        reader.revision = entry.used;
+        self.interactions.fetch_add(reader.interactions().len() - before, SeqCst);
+        entry.history = entry.history.max(Coverage::Recent);
+        entry.recorded = mark;
+        observed
+    }
+
+    pub fn set_mark(&self, mark: Mark) {
+        self.mark.store(mark, SeqCst);
+    }
+
+    /// Says that events have been left out, so that a reader who is not in memory may not be new.
+    pub fn note_gaps(&self) {
+        self.has_gaps.store(true, SeqCst);
+    }
+
+    /// Has a reader loaded again for their next list. Until then, what is held still tells their repeats.
+    pub fn outdate_history(&self, key: ReaderKey) {
+        self.outdate(key, |entry| entry.history = entry.history.min(Coverage::Recent));
+    }
+
+    pub fn outdate_choices(&self, key: ReaderKey) {
+        self.outdate(key, |_| {});
+    }
+
+    pub fn forget(&self, key: ReaderKey) {
+        if let Some(entry) = self.shard(key).remove(&key) {
+            self.note_removed(&entry);
+        }
+    }
+
+    /// Evicts the readers who have been idle longest, a shard at a time, until the rest are within the limits.
+    pub fn trim(&self, limits: &settings::Readers) {
+        while self.len() > limits.max_cached || self.interactions.load(SeqCst) > limits.max_contacts {
+            self.note_gaps();
+            let mut shard = self.shards[self.next_to_trim.fetch_add(1, SeqCst) % SHARDS].lock();
+            let mut uses = Vec::from_iter(shard.values().map(|entry| entry.used));
+            if !uses.is_empty() {
+                let eighth = uses.len() / 8;
+                let cutoff = *uses.select_nth_unstable(eighth).1;
+                shard
+                    .extract_if(|_, entry| entry.used <= cutoff)
+                    .for_each(|(_, entry)| self.note_removed(&entry));
+            }
+        }
+    }
+
+    fn outdate(&self, key: ReaderKey, change: impl FnOnce(&mut Entry)) {
+        let mut shard = self.shard(key);
+        if self.has_gaps.load(SeqCst) && !shard.contains_key(&key) {
+            return;
+        }
+        let entry = self.entry(&mut shard, key);
+        change(entry);
+        entry.since = entry.used;
+        entry.knows_choices = false;
+        // While the store is away, lists go by what is held. Old mutes are then better than none, but old feeds are not.
+        if let Some(choices) = &mut entry.choices {
+            Arc::make_mut(choices).feeds = Subscriptions::default();
+        }
+    }
+
+    fn shard(&self, key: ReaderKey) -> MutexGuard<'_, HashMap<ReaderKey, Entry>> {
+        self.shards[key as usize % SHARDS].lock()
+    }
+
+    /// A reader's entry, which is made if need be, and counts as used.
+    fn entry<'a>(&self, shard: &'a mut HashMap<ReaderKey, Entry>, key: ReaderKey) -> &'a mut Entry {
+        let now = self.ticks.fetch_add(1, SeqCst);
+        let entry = shard.entry(key).or_insert_with(|| {
+            self.readers.fetch_add(1, SeqCst);
+            let is_new = !self.has_gaps.load(SeqCst);
+            Entry {
+                reader: Arc::default(),
+                choices: None,
+                history: if is_new { Coverage::Whole } else { Coverage::Nothing },
+                knows_choices: is_new,
+                recorded: 0,
+                since: now,
+                used: now,
+            }
+        });
+        entry.used = now;
+        entry
+    }
+
+    fn fold(&self, actions: &[Action]) -> Arc<Reader> {
+        let mut reader = Reader::of(actions);
+        reader.revision = self.ticks.fetch_add(1, SeqCst);
+        Arc::new(reader)
+    }
+
+    fn replace(&self, entry: &mut Entry, reader: Arc<Reader>, coverage: Coverage) {
+        self.interactions.fetch_add(reader.interactions().len(), SeqCst);
+        self.interactions.fetch_sub(entry.reader.interactions().len(), SeqCst);
+        entry.reader = reader;
+        entry.history = coverage;
+    }
+
+    fn note_removed(&self, entry: &Entry) {
+        self.readers.fetch_sub(1, SeqCst);
+        self.interactions.fetch_sub(entry.reader.interactions().len(), SeqCst);
+    }
+}
+
+impl Entry {
+    fn known(&self) -> Known {
+        Known {
+            reader: self.reader.clone(),
+            choices: self.choices.clone(),
+            knows_choices: self.knows_choices,
+        }
+    }
+}
