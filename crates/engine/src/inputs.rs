@@ -72,6 +72,7 @@ impl<S: Source> Loader<'_, S> {
         let basis = Basis {
             corpus: &state.corpus,
             reader: &known.reader,
+            reader_revision: known.revision,
             choices: known.choices.as_ref(),
             topics: models.topics.intake,
             settings: &settings,
@@ -92,7 +93,7 @@ impl<S: Source> Loader<'_, S> {
         for document in
             self.archived(context.iter().chain(needs.articles).copied(), &state.corpus)?.into_values()
         {
-            Arc::make_mut(&mut state).corpus.borrow(document);
+            Arc::make_mut(&mut state).corpus.borrow(Arc::unwrap_or_clone(document));
         }
         let own = known.choices.map(|choices| choices.feeds.clone()).unwrap_or_default();
         let viewer = Viewer { site: state.corpus.site_feeds.clone(), own };

@@ -125,6 +125,22 @@ impl<'a, S: Simd> Scoring<'a, S> {
 #[inline(always)]
 fn layer<S: Simd, const ITEMS: usize, const UNITS: usize>(
     simd: S,
+    inputs: [&[f32]; ITEMS],
+    used: impl Iterator<Item = usize> + Clone,
+    weights: &[[f32; UNITS]],
+    bias: &[f32; UNITS],
+) -> [[f32; UNITS]; ITEMS] {
+    // AVX-512 has registers for twice the sums, which then share the loads of their inputs.
+    if S::f32s::LEN == LANES {
+        layer_in_blocks::<S, ITEMS, UNITS, 2>(simd, inputs, used, weights, bias)
+    } else {
+        layer_in_blocks::<S, ITEMS, UNITS, 1>(simd, inputs, used, weights, bias)
+    }
+}
+
+#[inline(always)]
+fn layer_in_blocks<S: Simd, const ITEMS: usize, const UNITS: usize, const VECTORS: usize>(
+    simd: S,
     mut inputs: [&[f32]; ITEMS],
     used: impl Iterator<Item = usize> + Clone,
     weights: &[[f32; UNITS]],
@@ -133,19 +149,32 @@ fn layer<S: Simd, const ITEMS: usize, const UNITS: usize>(
     // With equal lengths, one bounds check serves for all.
     inputs.iter_mut().for_each(|row| *row = &row[..weights.len()]);
     let mut outputs = [[0.0; UNITS]; ITEMS];
-    for start in (0..UNITS).step_by(LANES) {
-        let mut sums = [f32x16::from_slice(simd, &bias[start..start + LANES]); ITEMS];
+    for start in (0..UNITS).step_by(VECTORS * LANES) {
+        let mut sums = [block::<S, VECTORS>(simd, &bias[start..]); ITEMS];
         for input in used.clone() {
-            let weights = f32x16::from_slice(simd, &weights[input][start..start + LANES]);
+            let weights = block::<S, VECTORS>(simd, &weights[input][start..]);
             for item in 0..ITEMS {
-                sums[item] = weights.mul_add(inputs[item][input], sums[item]);
+                for vector in 0..VECTORS {
+                    sums[item][vector] = weights[vector].mul_add(inputs[item][input], sums[item][vector]);
+                }
             }
         }
         for item in 0..ITEMS {
-            sums[item].store_slice(&mut outputs[item][start..start + LANES]);
+            for vector in 0..VECTORS {
+                sums[item][vector].store_slice(&mut outputs[item][start + vector * LANES..][..LANES]);
+            }
         }
     }
     outputs
+}
+
+#[inline(always)]
+fn block<S: Simd, const VECTORS: usize>(simd: S, values: &[f32]) -> [f32x16<S>; VECTORS] {
+    let mut block = [f32x16::splat(simd, 0.0); VECTORS];
+    for (vector, values) in block.iter_mut().zip(values[..VECTORS * LANES].chunks_exact(LANES)) {
+        *vector = f32x16::from_slice(simd, values);
+    }
+    block
 }
 
 #[inline(always)]

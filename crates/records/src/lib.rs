@@ -2,6 +2,7 @@
 //!
 //! Every other crate speaks in these types, and a value that exists has passed its checks.
 
+mod action;
 mod article;
 mod choice;
 mod event;
@@ -11,6 +12,7 @@ mod schema;
 mod time;
 mod visibility;
 
+pub use action::Action;
 pub use article::{Article, DatedArticle};
 pub use choice::{Boost, Curation, Keywords, Pin, Preferences};
 pub use event::{Event, Kind, UnknownKind};

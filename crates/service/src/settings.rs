@@ -3,7 +3,7 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use newsvane_records::{Event, Timestamp};
+use newsvane_records::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::FeedSettings;
@@ -35,10 +35,10 @@ pub enum Clock {
 
 impl Clock {
     /// A sender's clock that runs fast must not move the engine's.
-    pub(crate) fn keep_to_the_past(self, events: &mut [Event]) {
+    pub(crate) fn keep_to_the_past<'a>(self, times: impl Iterator<Item = &'a mut Timestamp>) {
         if self == Self::Wall {
             let now = Timestamp::now();
-            events.iter_mut().for_each(|event| event.time = event.time.min(now));
+            times.for_each(|time| *time = now.min(*time));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::path::Path;
 
-use newsvane_records::{Event, FeedId, Id, Kind, Timestamp};
+use newsvane_records::{Action, Event, FeedId, Id, Kind, Timestamp};
 
 use crate::feeds::tables::FeedTables;
 use crate::{Position, Presence, Result};
@@ -126,7 +126,7 @@ pub trait Tables: FeedTables + Send {
     /// A reader's last events of one kind, the latest first.
     fn last_events_of(&self, reader: Number, kind: Kind, limit: usize) -> Result<Vec<Event>>;
     /// For each reader, their last events of those numbered below `before`, the latest first.
-    fn last_events_of_each(&self, readers: &[&Id], before: Number, limit: i64) -> Result<Vec<Vec<Event>>>;
+    fn last_actions_of_each(&self, readers: &[&Id], before: Number, limit: i64) -> Result<Vec<Vec<Action>>>;
     /// A number above every event's, and at or below that of any event yet to commit.
     fn next_event(&self) -> Result<Number>;
     /// The time of the event that `count` others come after.

@@ -1,4 +1,4 @@
-use newsvane_records::{DatedArticle, Event, Id, Kind, Timestamp, Viewer};
+use newsvane_records::{Action, DatedArticle, Event, Id, Kind, Timestamp, Viewer};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -171,9 +171,9 @@ impl View {
     }
 
     /// For each reader, their latest `limit` events below a mark, in order of time and then of arrival.
-    pub fn histories(&self, readers: &[&Id], before: EventMark, limit: usize) -> Result<Vec<Vec<Event>>> {
-        let mut histories = self.tables.last_events_of_each(readers, before.0, row_count(limit))?;
-        histories.iter_mut().for_each(|events| events.reverse());
+    pub fn histories(&self, readers: &[&Id], before: EventMark, limit: usize) -> Result<Vec<Vec<Action>>> {
+        let mut histories = self.tables.last_actions_of_each(readers, before.0, row_count(limit))?;
+        histories.iter_mut().for_each(|actions| actions.reverse());
         Ok(histories)
     }
 

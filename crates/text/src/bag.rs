@@ -20,9 +20,11 @@ pub(crate) struct Counted {
     pub form: CompactString,
 }
 
-/// How often each term occurs in a document.
+/// How often each term occurs in a document, up to 255 times.
+///
+/// These are the largest part of a corpus, so a term is held as bytes, which need no padding.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Counts(Arc<[(Term, f32)]>);
+pub struct Counts(Arc<[([u8; 4], u8)]>);
 
 impl Bag {
     /// Counts each word of `text` `weight` times.
@@ -48,14 +50,22 @@ impl Bag {
 
     /// The counts, without the forms.
     pub fn counts(&self) -> Counts {
-        Counts(self.words.iter().map(|word| (word.term, word.count)).collect())
+        Counts(self.words.iter().map(|word| (word.term.bits().to_le_bytes(), word.count as u8)).collect())
     }
 }
 
-impl std::ops::Deref for Counts {
-    type Target = [(Term, f32)];
+impl Counts {
+    /// Each term with its count.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Term, f32)> {
+        self.0.iter().map(|&(term, count)| (Term::from_bits(u32::from_le_bytes(term)), count.into()))
+    }
 
-    fn deref(&self) -> &Self::Target {
-        &self.0
+    /// The memory that they take.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.0)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 }

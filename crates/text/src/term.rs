@@ -16,4 +16,8 @@ impl Term {
     pub fn bits(self) -> u32 {
         self.0
     }
+
+    pub(crate) fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
 }

@@ -51,9 +51,9 @@ impl Vocabulary {
     /// Lets go of a document that was added.
     pub fn remove(&mut self, counts: &Counts) {
         for (term, _) in counts.iter() {
-            match self.terms.get_mut(term) {
+            match self.terms.get_mut(&term) {
                 Some(usage) if usage.documents > 1 => usage.documents -= 1,
-                _ => drop(self.terms.remove(term)),
+                _ => drop(self.terms.remove(&term)),
             }
         }
         if !counts.is_empty() {
@@ -80,7 +80,7 @@ impl Vocabulary {
 
     /// The TF-IDF vector of a document, cut to its `most` heaviest terms.
     pub fn vector(&self, counts: &Counts, most: usize) -> Vector {
-        let weigh = |&(term, count): &(Term, f32)| (term, (1.0 + count.ln()) * self.weight(term));
+        let weigh = |(term, count): (Term, f32)| (term, (1.0 + count.ln()) * self.weight(term));
         Vector::of_heaviest(counts.iter().map(weigh).collect(), most)
     }
 

@@ -24,7 +24,7 @@ pub(crate) struct Document {
     /// It can be recommended. One that is not has come from the archive, for one request.
     pub is_live: bool,
     /// The feeds that carry it.
-    pub feeds: Box<[FeedId]>,
+    pub feeds: Arc<[FeedId]>,
     pub(super) counts: Counts,
     pub vector: Vector,
     /// Its first and last category, which on most sites are the section and the subsection.
@@ -46,7 +46,7 @@ impl Document {
             showing_period: article.showing_period(),
             is_hidden: false,
             is_live: false,
-            feeds: analyzed.feeds.as_slice().into(),
+            feeds: if analyzed.feeds.is_empty() { Arc::default() } else { analyzed.feeds.as_slice().into() },
             counts: analyzed.bag.counts(),
             vector: Vector::default(),
             categories: [term(article.categories.first()), term(article.categories.last())],
@@ -66,7 +66,7 @@ impl Document {
 
     /// Whether the text has a term, even one too light for the vector.
     pub fn mentions(&self, term: Term) -> bool {
-        self.counts.iter().any(|&(held, _)| held == term)
+        self.counts.iter().any(|(held, _)| held == term)
     }
 
     /// Whether a reader's profile would learn the same from either.
@@ -80,8 +80,8 @@ impl Document {
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
         let text = |text: &Option<String>| text.as_ref().map_or(0, String::len);
-        let terms = self.counts.len() + self.vector.len();
-        800 + 8 * terms + text(&self.article.title) + text(&self.article.summary)
+        let terms = self.counts.bytes() + 8 * self.vector.len();
+        800 + terms + text(&self.article.title) + text(&self.article.summary)
     }
 }
 

@@ -7,10 +7,9 @@ mod facets;
 mod index;
 mod slot;
 mod slot_map;
+mod slot_set;
 mod stories;
 mod words;
-
-use std::sync::Arc;
 
 pub use analyzed::Analyzed;
 use curation::Curations;
@@ -23,6 +22,7 @@ use newsvane_text::{SharedMap, Vocabulary};
 use serde::{Deserialize, Serialize};
 pub(crate) use slot::{Renumbering, Slot};
 pub(crate) use slot_map::SlotMap;
+pub(crate) use slot_set::SlotSet;
 
 use crate::Settings;
 use crate::paged::Paged;
@@ -36,7 +36,7 @@ const RENEWING_BATCHES: usize = 8;
 pub(crate) struct Corpus {
     /// An event can name an article before it arrives or after it is deleted, so a slot may have no document.
     slots: SharedMap<ArticleKey, Slot>,
-    documents: Paged<Option<Arc<Document>>>,
+    documents: Paged<Option<Document>>,
     pub index: Index,
     pub vocabulary: Vocabulary,
     stories: SharedMap<ArticleKey, Vec<Slot>>,
@@ -78,7 +78,7 @@ impl Corpus {
 
     #[inline]
     pub fn get(&self, slot: Slot) -> Option<&Document> {
-        self.documents.get(slot.index())?.as_deref()
+        self.documents.get(slot.index())?.as_ref()
     }
 
     pub fn find(&self, article: ArticleKey) -> Option<&Document> {
@@ -146,7 +146,7 @@ impl Corpus {
     }
 
     /// Gives an article of the archive a slot, in one request's own copy of the corpus.
-    pub fn borrow(&mut self, document: Arc<Document>) {
+    pub fn borrow(&mut self, document: Document) {
         let slot = self.name(document.key);
         *self.documents.get_mut(slot.index()) = Some(document);
     }
@@ -179,7 +179,7 @@ impl Corpus {
         document.is_live = true;
         document.is_hidden = self.curations.hides(document.key);
         let slot = self.name(document.key);
-        let held = self.documents.get(slot.index()).cloned().flatten();
+        let held = self.get(slot).cloned();
         let alike = held.filter(|held| held.teaches_the_same_as(&document));
         match &alike {
             Some(held) if held.article == document.article && held.feeds == document.feeds => return None,
@@ -197,7 +197,7 @@ impl Corpus {
         let language = document.article.language.as_deref().and_then(|tag| tag.get(..2));
         self.languages.extend(language.map(str::to_ascii_lowercase));
         self.index.insert(slot, &document);
-        *self.documents.get_mut(slot.index()) = Some(Arc::new(document));
+        *self.documents.get_mut(slot.index()) = Some(document);
         alike.is_none().then_some(slot)
     }
 
@@ -211,7 +211,7 @@ impl Corpus {
     }
 
     fn get_mut(&mut self, slot: Slot) -> Option<&mut Document> {
-        self.documents.get_mut(slot.index()).as_mut().map(Arc::make_mut)
+        self.documents.get_mut(slot.index()).as_mut()
     }
 }
 

@@ -1,10 +1,9 @@
 use std::cell::RefCell;
 
 use super::{Corpus, Slot};
-use crate::math::ones;
 
 thread_local! {
-    /// Tables of places that are all zero, kept from one request to the next.
+    /// Tables of positions that are all zero, kept from one request to the next.
     static SPARE: RefCell<Vec<Vec<u32>>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -12,49 +11,35 @@ thread_local! {
 /// indexes where a hash map would hash.
 #[derive(Debug)]
 pub(crate) struct SlotMap<T> {
-    /// By slot, one more than the place in `items`.
-    places: Vec<u32>,
+    /// By slot, one more than the position in `items`.
+    positions: Vec<u32>,
     items: Vec<(Slot, T)>,
 }
 
 impl Corpus {
     /// An empty map for the slots that there are now, with room for some items.
     pub fn slot_map<T>(&self, items: usize) -> SlotMap<T> {
-        let mut places = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
-        places.resize(places.len().max(self.len()), 0);
-        SlotMap { places, items: Vec::with_capacity(items) }
+        let mut positions = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
+        positions.resize(positions.len().max(self.len()), 0);
+        SlotMap { positions, items: Vec::with_capacity(items) }
     }
 }
 
 impl<T> SlotMap<T> {
     #[inline]
     pub fn get(&self, slot: Slot) -> Option<&T> {
-        let place = self.places[slot.index()].checked_sub(1)?;
-        Some(&self.items[place as usize].1)
+        let position = self.positions[slot.index()].checked_sub(1)?;
+        Some(&self.items[position as usize].1)
     }
 
     #[inline]
     pub fn get_or_insert_with(&mut self, slot: Slot, value: impl FnOnce() -> T) -> &mut T {
-        let place = &mut self.places[slot.index()];
-        if *place == 0 {
+        let position = &mut self.positions[slot.index()];
+        if *position == 0 {
             self.items.push((slot, value()));
-            *place = self.items.len() as u32;
+            *position = self.items.len() as u32;
         }
-        &mut self.items[*place as usize - 1].1
-    }
-
-    /// Calls `update` for each of `slots` that is in the map, with its place among them.
-    #[inline]
-    pub fn update_known(&mut self, slots: &[Slot], update: impl Fn(&mut T, usize)) {
-        const BLOCK: usize = 64;
-        let (places, items) = (self.places.as_slice(), self.items.as_mut_slice());
-        for (block, slots) in slots.chunks(BLOCK).enumerate() {
-            // Which are known cannot be predicted, so they are marked first, with no branch.
-            let known = slots.iter().rfold(0, |known, slot| known << 1 | u64::from(places[slot.index()] > 0));
-            for place in ones(known) {
-                update(&mut items[places[slots[place].index()] as usize - 1].1, block * BLOCK + place);
-            }
-        }
+        &mut self.items[*position as usize - 1].1
     }
 }
 
@@ -73,13 +58,13 @@ impl<T: Copy + Default> SlotMap<T> {
         // Whether a slot is new cannot be predicted, so room is made for all and no branch asks.
         let mut len = self.items.len() as u32;
         self.items.resize(self.items.len() + values.len(), (Slot(0), T::default()));
-        let (places, items) = (self.places.as_mut_slice(), self.items.as_mut_slice());
+        let (positions, items) = (self.positions.as_mut_slice(), self.items.as_mut_slice());
         for (slot, value) in values {
-            let known = places[slot.index()];
+            let known = positions[slot.index()];
             len += u32::from(known == 0);
-            let place = std::hint::select_unpredictable(known == 0, len, known);
-            places[slot.index()] = place;
-            let item = &mut items[place as usize - 1];
+            let position = std::hint::select_unpredictable(known == 0, len, known);
+            positions[slot.index()] = position;
+            let item = &mut items[position as usize - 1];
             item.0 = slot;
             update(&mut item.1, value);
         }
@@ -89,8 +74,8 @@ impl<T: Copy + Default> SlotMap<T> {
 
 impl<T> Drop for SlotMap<T> {
     fn drop(&mut self) {
-        let mut places = std::mem::take(&mut self.places);
-        self.items.iter().for_each(|(slot, _)| places[slot.index()] = 0);
-        SPARE.with_borrow_mut(|spare| spare.push(places));
+        let mut positions = std::mem::take(&mut self.positions);
+        self.items.iter().for_each(|(slot, _)| positions[slot.index()] = 0);
+        SPARE.with_borrow_mut(|spare| spare.push(positions));
     }
 }

@@ -1,7 +1,5 @@
 //! The corpus as vectors of words.
 
-use std::sync::Arc;
-
 use newsvane_text::{Analyzer, Bag, Term, Vector};
 
 use super::{Corpus, Document, Slot, SlotMap};
@@ -57,7 +55,7 @@ impl Corpus {
     }
 
     pub(super) fn weigh_and_index(&mut self, slot: Slot) {
-        if let Some(document) = self.documents.get_mut(slot.index()).as_mut().map(Arc::make_mut) {
+        if let Some(document) = self.documents.get_mut(slot.index()) {
             document.vector = self.vocabulary.vector(&document.counts, self.terms_per_article);
             self.index.insert_terms(slot, document);
         }
@@ -66,7 +64,7 @@ impl Corpus {
     /// Weighs every article again, which starts a new generation.
     pub(super) fn renew_weights(&mut self) {
         self.vocabulary.renew_weights();
-        for document in self.documents.iter_mut().flatten().map(Arc::make_mut) {
+        for document in self.documents.iter_mut().flatten() {
             document.vector = self.vocabulary.vector(&document.counts, self.terms_per_article);
         }
         let mut index = std::mem::take(&mut self.index);

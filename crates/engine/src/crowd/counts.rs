@@ -13,7 +13,7 @@ use crate::math::add_scaled;
 use crate::paged::Paged;
 
 /// The counts' half-lives, as multiples of `trending`'s: by default 3 and 15 minutes, 1 and 6 hours, a day and a week.
-const HALF_LIVES: [f64; 6] = [0.05, 0.25, 1.0, 6.0, 24.0, 168.0];
+const HALF_LIVES: [f32; 6] = [0.05, 0.25, 1.0, 6.0, 24.0, 168.0];
 
 /// Positions in a count's [`Scales`], named for their default half-lives.
 pub(crate) mod scale {
@@ -55,7 +55,7 @@ pub(crate) struct ColdStart {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Counts {
-    pub decay: Decay,
+    pub decay: Decay<6>,
     by_slot: Paged<Tally>,
     pub total: Tally,
     /// The tally of an article that nothing has happened to.
@@ -64,7 +64,7 @@ pub(crate) struct Counts {
 }
 
 impl Counts {
-    pub(super) fn new(half_life: f64) -> Self {
+    pub(super) fn new(half_life: f32) -> Self {
         Self {
             decay: Decay::new(HALF_LIVES.map(|multiple| multiple * half_life)),
             by_slot: Paged::default(),

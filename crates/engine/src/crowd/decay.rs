@@ -12,31 +12,32 @@ const MAX_HALF_LIVES: f64 = 40.0;
 /// Stored counts therefore only grow, their order does not change with time, and late events need no
 /// special care.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Decay {
-    half_lives: [f64; 6],
+#[serde(bound = "[f32; N]: Serialize + for<'a> Deserialize<'a>")]
+pub(crate) struct Decay<const N: usize> {
+    half_lives: [f32; N],
     /// An event at this time weighs one.
     landmark: Timestamp,
 }
 
-impl Decay {
-    pub fn new(half_lives: [f64; 6]) -> Self {
+impl<const N: usize> Decay<N> {
+    pub fn new(half_lives: [f32; N]) -> Self {
         Self { half_lives, landmark: Timestamp::MIN }
     }
 
     /// What an event at `time` adds to a stored count.
-    pub fn weights(&self, time: Timestamp) -> Scales {
+    pub fn weights(&self, time: Timestamp) -> [f32; N] {
         self.doublings(time.seconds_since(self.landmark))
     }
 
     /// What turns a stored count into its value at `now`.
-    pub fn factors(&self, now: Timestamp) -> Scales {
+    pub fn factors(&self, now: Timestamp) -> [f32; N] {
         self.doublings(self.landmark.seconds_since(now))
     }
 
     /// Moves the landmark if an event at `time` needs that, and then returns the factors for every stored count.
-    pub fn make_room(&mut self, time: Timestamp) -> Option<Scales> {
-        let shortest = self.half_lives.iter().copied().fold(f64::INFINITY, f64::min);
-        (time.seconds_since(self.landmark) > MAX_HALF_LIVES * shortest).then(|| {
+    pub fn make_room(&mut self, time: Timestamp) -> Option<[f32; N]> {
+        let shortest = self.half_lives.iter().copied().fold(f32::INFINITY, f32::min);
+        (time.seconds_since(self.landmark) > MAX_HALF_LIVES * f64::from(shortest)).then(|| {
             let factors = self.factors(time);
             self.landmark = time;
             factors
@@ -48,42 +49,43 @@ impl Decay {
     }
 
     /// What brings counts that were stored under an earlier landmark to the present one.
-    pub fn factors_from(&self, earlier_landmark: Timestamp) -> Scales {
+    pub fn factors_from(&self, earlier_landmark: Timestamp) -> [f32; N] {
         self.doublings(earlier_landmark.seconds_since(self.landmark))
     }
 
-    /// For each scale, the seconds of steady reading that a count amounts to.
-    pub fn mean_lives(&self) -> Scales {
-        self.half_lives.map(|half_life| (half_life / std::f64::consts::LN_2) as f32)
-    }
-
-    /// The scale whose half-life is just short of `seconds`, and how far that is toward the next, in logs.
-    pub fn scales_around(&self, seconds: f32) -> (usize, f32) {
-        let shorter = self.half_lives[1..5].partition_point(|&half_life| half_life < seconds.into());
-        let [from, to] = [shorter, shorter + 1].map(|scale| self.half_lives[scale] as f32);
-        (shorter, ((seconds.max(from) / from).ln() / (to / from).ln()).min(1.0))
-    }
-
-    fn doublings(&self, seconds: f64) -> Scales {
-        self.half_lives.map(|half_life| match (seconds / half_life) as f32 {
+    fn doublings(&self, seconds: f64) -> [f32; N] {
+        self.half_lives.map(|half_life| match (seconds / f64::from(half_life)) as f32 {
             ..-100.0 => 0.0,
             doublings => doublings.exp2(),
         })
     }
 }
 
+impl Decay<6> {
+    /// For each scale, the seconds of steady reading that a count amounts to.
+    pub fn mean_lives(&self) -> Scales {
+        self.half_lives.map(|half_life| half_life / std::f32::consts::LN_2)
+    }
+
+    /// The scale whose half-life is just short of `seconds`, and how far that is toward the next, in logs.
+    pub fn scales_around(&self, seconds: f32) -> (usize, f32) {
+        let shorter = self.half_lives[1..5].partition_point(|&half_life| half_life < seconds);
+        let [from, to] = [shorter, shorter + 1].map(|scale| self.half_lives[scale]);
+        (shorter, ((seconds.max(from) / from).ln() / (to / from).ln()).min(1.0))
+    }
+}
+
 #[inline]
-pub(crate) fn product(a: &Scales, b: &Scales) -> Scales {
+pub(crate) fn product<const N: usize>(a: &[f32; N], b: &[f32; N]) -> [f32; N] {
     std::array::from_fn(|scale| a[scale] * b[scale])
 }
 
 #[inline]
-pub(crate) fn weighted_sum(counts: &Scales, weights: &Scales) -> f32 {
-    let [a, b, c, d, e, f] = product(counts, weights);
-    (a + c + e) + (b + d + f)
+pub(crate) fn weighted_sum<const N: usize>(counts: &[f32; N], weights: &[f32; N]) -> f32 {
+    product(counts, weights).iter().sum()
 }
 
 /// Moves counts to a later landmark. What has all but vanished goes, as subnormal numbers are slow.
-pub(super) fn rescale(counts: &mut Scales, factors: &Scales) {
+pub(super) fn rescale<const N: usize>(counts: &mut [f32; N], factors: &[f32; N]) {
     *counts = product(counts, factors).map(|count| if count < 1e-12 { 0.0 } else { count });
 }

@@ -4,16 +4,19 @@ mod counts;
 mod covisitation;
 mod decay;
 mod leaders;
+mod links;
 mod observation;
 mod read_log;
 
 pub(crate) use counts::{ColdStart, Counts, Tally, scale};
-pub(crate) use covisitation::{CoVisitation, Outgoing, channel};
+pub(crate) use covisitation::{CoVisitation, adjacent, together};
 pub(crate) use decay::{Scales, product, weighted_sum};
+pub(crate) use links::Outgoing;
 use observation::{Evidence, FirstRead};
 pub(crate) use observation::{Observation, is_crawler};
 pub(crate) use read_log::{LoggedRead, ReadLog};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::Settings;
 use crate::corpus::{Corpus, Renumbering, Slot};
@@ -29,7 +32,7 @@ pub(crate) struct Crowd {
 
 impl Crowd {
     pub fn new(settings: &Settings) -> Self {
-        let half_life = settings.crowd.half_life_hours * HOUR;
+        let half_life = (settings.crowd.half_life_hours * HOUR) as f32;
         Self {
             counts: Counts::new(half_life),
             covisitation: CoVisitation::new(half_life),
@@ -47,13 +50,12 @@ impl Crowd {
             }
             Evidence::FirstRead(read) => {
                 self.counts.count_read(slot, time, read);
-                let weights = self.covisitation.weights(time).map(|each| each * read.weight);
-                for (steps, &earlier) in read.earlier.iter().enumerate() {
-                    if let Some(earlier) = corpus.slot(earlier) {
-                        let is_next = steps == 0 && !read.opens_session;
-                        self.covisitation.count([earlier, slot], steps, is_next, &weights);
-                    }
+                let earlier: SmallVec<[_; 8]> =
+                    read.earlier.iter().map(|&earlier| corpus.slot(earlier)).collect();
+                if let Some(&Some(last)) = earlier.first().filter(|_| !read.opens_session) {
+                    self.covisitation.count_next(last, slot, time, read.weight);
                 }
+                self.covisitation.count_together(&earlier, slot, time, read.weight);
                 if let Some(reader) = read.person {
                     self.reads.push(LoggedRead { time, reader, article }, settings.blend.small_crowd);
                 }

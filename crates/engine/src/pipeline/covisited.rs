@@ -1,8 +1,8 @@
 //! The articles that the crowd links to a reader's last reads.
 
 use super::Query;
-use crate::corpus::{Corpus, Document, Slot, SlotMap};
-use crate::crowd::{Outgoing, Scales, channel, weighted_sum};
+use crate::corpus::{Corpus, Document, Slot, SlotMap, SlotSet};
+use crate::crowd::{Outgoing, adjacent, together, weighted_sum};
 use crate::math::{add_scaled, best};
 
 /// Each step back among the reader's last reads, one counts this much.
@@ -10,20 +10,6 @@ const FADING: f32 = 0.7;
 /// Links are followed on from this many of the likeliest next reads. Where paths are few, that finds the
 /// other articles of the same page.
 const STEPPING_STONES: usize = 5;
-
-/// Sums of a link's channels, as weights.
-const NEXT: Scales = sum_of([channel::NEXT_NOW, channel::NEXT_TODAY, channel::NEXT_EVER]);
-const NEXT_TO: Scales = sum_of([channel::NEXT_TODAY, channel::NEXT_EVER, channel::PREVIOUS_EVER]);
-const TOGETHER: Scales = sum_of([channel::TOGETHER_TODAY, channel::TOGETHER_EVER]);
-
-const fn sum_of<const N: usize>(channels: [usize; N]) -> Scales {
-    let (mut weights, mut position) = ([0.0; _], 0);
-    while position < N {
-        weights[channels[position]] = 1.0;
-        position += 1;
-    }
-    weights
-}
 
 /// Thousands of articles may be linked, so each gets a score here, and only candidates get a whole [`Link`].
 pub(super) struct CoVisited<'a> {
@@ -36,46 +22,59 @@ pub(super) struct CoVisited<'a> {
 
 struct Origin<'a> {
     document: Option<&'a Document>,
-    links: Outgoing<'a>,
+    adjacent: Outgoing<'a, 4>,
+    together: Outgoing<'a, 2>,
     weight: f32,
 }
 
 /// One article's shares of the links from a reader's last reads.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Link {
-    pub from_last: Scales,
-    pub from_earlier: Scales,
+    pub from_last: Shares,
+    pub from_earlier: Shares,
     /// Its mean share of what is read with each of the last reads, however long ago.
     pub from_all: f32,
-    /// Its share of what is read next to, and with, the likeliest next reads.
-    pub two_steps: [f32; 2],
+    /// Its share of what is read next to the likeliest next reads.
+    pub two_steps_adjacent: f32,
+    /// Its share of what is read with them.
+    pub two_steps_together: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Shares {
+    pub adjacent: [f32; 4],
+    pub together: [f32; 2],
 }
 
 impl<'a> CoVisited<'a> {
     /// From the reader's last `reads` reads.
     pub fn new(query: &Query<'a>, reads: usize) -> Self {
         let links = &query.crowd.covisitation;
-        let fading = links.fading(query.moment);
-        let origin = |slot: Option<Slot>, document, weight| {
-            let links = slot.map(|slot| links.from(slot, &fading)).unwrap_or_default();
-            Origin { document, links, weight }
+        let (adjacent_to, together_with) = (links.adjacent.at(query.moment), links.together.at(query.moment));
+        let origin = |slot: Option<Slot>, document, weight| Origin {
+            document,
+            adjacent: adjacent_to(slot),
+            together: together_with(slot),
+            weight,
         };
         let recent = query.recent_reads.iter().take(reads).zip(0..);
         let recent =
             Vec::from_iter(recent.map(|(read, steps)| origin(read.slot, read.document, FADING.powi(steps))));
-        let mut scores: SlotMap<[f32; 2]> = query.corpus.slot_map(recent.len().min(1) * 2_048);
-        for (steps, Origin { links, weight, .. }) in recent.iter().enumerate() {
-            let mut weights = if steps == 0 { NEXT } else { Scales::default() };
-            add_scaled(&mut weights, 0.5 * weight, &TOGETHER);
-            scores.update(links.weighted(weights), |[score, _], share| *score += share);
+        let mut scores: SlotMap<[f32; 2]> = query.corpus.slot_map(recent.len().min(1) * 1_024);
+        if let Some(last) = recent.first() {
+            scores.update(last.adjacent.weighted(adjacent::NEXT), |[score, _], share| *score += share);
+        }
+        for origin in &recent {
+            let weights = together::BOTH.map(|each| each * 0.5 * origin.weight);
+            scores.update(origin.together.weighted(weights), |[score, _], share| *score += share);
         }
         let stones = best(scores.iter().map(|(slot, [score, _])| (slot, score)), STEPPING_STONES);
         let total = stones.iter().map(|&(_, score)| score).sum::<f32>() + 0.2;
         let stones =
             Vec::from_iter(stones.into_iter().map(|(stone, score)| origin(Some(stone), None, score / total)));
-        for Origin { links, weight, .. } in &stones {
-            let weights = NEXT_TO.map(|each| each * weight);
-            scores.update(links.weighted(weights), |[_, beyond], share| *beyond += share);
+        for stone in &stones {
+            let weights = adjacent::EITHER_SIDE.map(|each| each * stone.weight);
+            scores.update(stone.adjacent.weighted(weights), |[_, beyond], share| *beyond += share);
         }
         Self { recent, stones, scores }
     }
@@ -92,46 +91,61 @@ impl<'a> CoVisited<'a> {
 
     /// The links to each of some articles.
     pub fn to(&self, slots: &[Slot], corpus: &Corpus) -> SlotMap<Link> {
-        let mut found = corpus.slot_map(slots.len());
-        slots.iter().for_each(|&slot| _ = found.get_or_insert_with(slot, Link::default));
+        let (mut found, mut wanted) = (corpus.slot_map(slots.len()), SlotSet::new(corpus));
+        for &slot in slots {
+            found.get_or_insert_with(slot, Link::default);
+            wanted.insert(slot);
+        }
         let per_read = 1.0 / self.recent.len() as f32;
-        for (steps, Origin { links, weight, .. }) in self.recent.iter().enumerate() {
-            found.update_known(links.targets, |link, position| {
-                let shares = links.shares(position);
-                add_scaled(
-                    if steps == 0 { &mut link.from_last } else { &mut link.from_earlier },
-                    *weight,
-                    &shares,
-                );
-                link.from_all += per_read * shares[channel::TOGETHER_EVER];
+        for (steps, origin) in self.recent.iter().enumerate() {
+            let is_last = steps == 0;
+            wanted.find_among(origin.adjacent.targets, |slot, position| {
+                let shares = found.get_or_insert_with(slot, Link::default).shares(is_last);
+                add_scaled(&mut shares.adjacent, origin.weight, &origin.adjacent.shares(position));
+            });
+            wanted.find_among(origin.together.targets, |slot, position| {
+                let (link, shares) =
+                    (found.get_or_insert_with(slot, Link::default), origin.together.shares(position));
+                add_scaled(&mut link.shares(is_last).together, origin.weight, &shares);
+                link.from_all += per_read * shares[together::EVER];
             });
         }
-        for Origin { links, weight, .. } in &self.stones {
-            found.update_known(links.targets, |link, position| {
-                let sums =
-                    [NEXT_TO, TOGETHER].map(|channels| weighted_sum(&links.shares(position), &channels));
-                add_scaled(&mut link.two_steps, *weight, &sums);
+        for stone in &self.stones {
+            wanted.find_among(stone.adjacent.targets, |slot, position| {
+                let share = weighted_sum(&stone.adjacent.shares(position), &adjacent::EITHER_SIDE);
+                found.get_or_insert_with(slot, Link::default).two_steps_adjacent += stone.weight * share;
+            });
+            wanted.find_among(stone.together.targets, |slot, position| {
+                let share = weighted_sum(&stone.together.shares(position), &together::BOTH);
+                found.get_or_insert_with(slot, Link::default).two_steps_together += stone.weight * share;
             });
         }
         found
     }
 
-    /// All that has been counted from the last read.
-    pub fn total_from_last(&self) -> Scales {
-        self.recent.first().map(|last| last.links.total).unwrap_or_default()
+    /// All that has been counted as next to the last read.
+    pub fn total_from_last(&self) -> [f32; 4] {
+        self.recent.first().map(|last| last.adjacent.total).unwrap_or_default()
     }
 
     /// The last read, if an article owes most of its score to being read next after that.
     pub fn followed_on_from(&self, slot: Slot) -> Option<&'a Document> {
         let last = self.recent.first()?;
-        (weighted_sum(&last.links.shares_of(slot)?, &NEXT) > 0.5 * self.score(slot)).then_some(last.document?)
+        let as_next = weighted_sum(&last.adjacent.shares_of(slot)?, &adjacent::NEXT);
+        last.document.filter(|_| as_next > 0.5 * self.score(slot))
     }
 
     /// The one of the last reads that links to an article most strongly.
     pub fn anchor(&self, slot: Slot) -> Option<&'a Document> {
-        let strengths = self.recent.iter().filter_map(|Origin { document, links, weight }| {
-            Some(((*document)?, weight * links.shares_of(slot)?[channel::TOGETHER_EVER]))
-        });
-        strengths.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(anchor, _)| anchor)
+        let strength = |origin: &Origin<'a>| {
+            Some((origin.document?, origin.weight * origin.together.shares_of(slot)?[together::EVER]))
+        };
+        self.recent.iter().filter_map(strength).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(anchor, _)| anchor)
+    }
+}
+
+impl Link {
+    fn shares(&mut self, is_from_last: bool) -> &mut Shares {
+        if is_from_last { &mut self.from_last } else { &mut self.from_earlier }
     }
 }

@@ -7,10 +7,9 @@ use std::cell::OnceCell;
 use std::cmp::Reverse;
 
 use either::Either;
-use fixedbitset::FixedBitSet;
 use newsvane_records::{Timestamp, Viewer};
 
-use crate::corpus::{Corpus, DateKey, Facet, Slot};
+use crate::corpus::{Corpus, DateKey, Facet, Slot, SlotSet};
 use crate::request::{feed_named, values};
 use crate::{Filter, Request};
 
@@ -19,8 +18,8 @@ const FEW: usize = 32;
 
 pub(crate) struct Eligible<'a> {
     corpus: &'a Corpus,
-    /// By slot. There is none if nothing narrows the corpus.
-    bitmap: Option<FixedBitSet>,
+    /// There is none if nothing narrows the corpus.
+    bitmap: Option<SlotSet>,
     len: usize,
     oldest: Timestamp,
     few: OnceCell<Vec<(DateKey, Slot)>>,
@@ -54,7 +53,7 @@ impl<'a> Eligible<'a> {
 
     #[inline]
     pub fn contains(&self, slot: Slot) -> bool {
-        self.bitmap.as_ref().is_none_or(|bitmap| bitmap.contains(slot.index()))
+        self.bitmap.as_ref().is_none_or(|bitmap| bitmap.contains(slot))
     }
 
     pub fn newest_first(&self) -> impl Iterator<Item = Slot> {
@@ -84,14 +83,16 @@ impl<'a> Eligible<'a> {
 
     /// Keeps only the articles that have one of these facets.
     fn narrow(&mut self, facets: impl IntoIterator<Item = Facet>) {
-        let mut bitmap = FixedBitSet::with_capacity(self.corpus.len());
+        let mut bitmap = SlotSet::new(self.corpus);
         for facet in facets {
-            self.corpus.index.with_facet(facet).iter().for_each(|slot| bitmap.insert(slot.index()));
+            for &slot in self.corpus.index.with_facet(facet) {
+                bitmap.insert(slot);
+            }
         }
         if let Some(earlier) = &self.bitmap {
             bitmap.intersect_with(earlier);
         }
-        self.len = bitmap.count_ones(..);
+        self.len = bitmap.len();
         self.bitmap = Some(bitmap);
     }
 
@@ -99,8 +100,7 @@ impl<'a> Eligible<'a> {
     fn few(&self) -> Option<&[(DateKey, Slot)]> {
         let bitmap = self.bitmap.as_ref().filter(|_| self.len * FEW <= self.corpus.index.len())?;
         Some(self.few.get_or_init(|| {
-            let mut few =
-                Vec::from_iter(bitmap.ones().map(Slot::at).map(|slot| (self.corpus[slot].date_key(), slot)));
+            let mut few = Vec::from_iter(bitmap.iter().map(|slot| (self.corpus[slot].date_key(), slot)));
             few.sort_unstable_by_key(|&dated| Reverse(dated));
             few
         }))

@@ -6,11 +6,11 @@ use quick_cache::{OptionsBuilder, Weighter};
 use super::Profile;
 use crate::readers::ReaderKey;
 
-const CAPACITY_BYTES: u64 = 64 << 20;
+const CAPACITY_BYTES: u64 = 32 << 20;
 /// Few, because a profile must fit in one.
 const SHARDS: usize = 4;
-/// With no words in them, this many verdicts are folded in a microsecond or two.
-const SLIGHT_HISTORY: usize = 32;
+/// This many verdicts are folded in some microseconds, and four times as many if they have no words.
+const SLIGHT_HISTORY: usize = 8;
 
 /// Recent readers' profiles. It never holds a list, only what lists are computed from.
 pub(crate) struct Profiles(Cache<ReaderKey, (Arc<Profile>, usize), BySize>);
@@ -32,7 +32,8 @@ impl Profiles {
     /// Keeps a profile, unless it is so slight that folding it again costs less.
     pub fn keep(&self, key: ReaderKey, profile: &Arc<Profile>, has_personal_model: bool) {
         let has_words = profile.summary.words.sums().iter().any(|sum| !sum.terms().is_empty());
-        if has_words || profile.history.len() > SLIGHT_HISTORY {
+        let slight = if has_words { SLIGHT_HISTORY } else { 4 * SLIGHT_HISTORY };
+        if profile.history.len() > slight || (has_words && has_personal_model) {
             self.0.insert(key, (profile.clone(), profile.bytes(has_personal_model)));
         }
     }

@@ -45,6 +45,7 @@ const OPEN_VERDICTS: usize = 40;
 pub(crate) struct Basis<'a> {
     pub corpus: &'a Corpus,
     pub reader: &'a Reader,
+    pub reader_revision: u64,
     pub choices: Option<&'a Arc<Choices>>,
     /// Tells one topic model from the next.
     pub topics: usize,
@@ -94,7 +95,7 @@ impl Profile {
         basis: Basis<'_>,
         load: impl FnOnce(&[Judgement]) -> Result<Documents, E>,
     ) -> Result<Self, E> {
-        let Basis { corpus, reader, choices, topics, settings } = basis;
+        let Basis { corpus, reader, reader_revision, choices, topics, settings } = basis;
         let none = Preferences::default();
         let subjects =
             Subjects::new(choices.map_or(&none, |choices| &choices.preferences), corpus, settings.mtt.t_min);
@@ -112,7 +113,7 @@ impl Profile {
         Ok(Self {
             generation: corpus.generation,
             corpus_revision: AtomicUsize::new(corpus.revision()),
-            reader_revision: reader.revision,
+            reader_revision,
             choices: choices.cloned(),
             topics,
             subjects,
@@ -126,7 +127,7 @@ impl Profile {
     /// Whether it is what [`Profile::new`] would give.
     pub fn is_current(&self, basis: Basis<'_>) -> bool {
         let is_current = self.generation == basis.corpus.generation
-            && self.reader_revision == basis.reader.revision
+            && self.reader_revision == basis.reader_revision
             && self.topics == basis.topics
             && self.choices.as_ref().map(Arc::as_ptr) == basis.choices.map(Arc::as_ptr)
             && self.revised_articles(basis).next().is_none();
@@ -138,7 +139,7 @@ impl Profile {
 
     /// Whether it knows of something that happened after `basis`, as when the trainer is behind.
     pub fn is_ahead_of(&self, basis: Basis<'_>) -> bool {
-        self.generation > basis.corpus.generation || self.reader_revision > basis.reader.revision
+        self.generation > basis.corpus.generation || self.reader_revision > basis.reader_revision
     }
 
     /// The latest article that counts toward the reader's interests.

@@ -11,6 +11,7 @@ use foldhash::{HashMap, HashSet};
 use newsvane_records::{Id, Subscriptions};
 use parking_lot::{Mutex, MutexGuard};
 
+use super::history::History;
 use super::{Action, Choices, Reader, ReaderKey};
 use crate::{Mark, Source, settings};
 
@@ -33,15 +34,16 @@ pub(crate) struct Readers {
 }
 
 struct Entry {
-    reader: Arc<Reader>,
+    history: History,
+    coverage: Coverage,
     choices: Option<Arc<Choices>>,
-    history: Coverage,
     knows_choices: bool,
     /// The mark after the last batch of events that was recorded here.
     recorded: Mark,
-    /// When it was made or last outdated.
-    since: u64,
-    used: u64,
+    /// The tick of its last change.
+    revision: u64,
+    /// The tick of its last use, in the few bits that eviction needs.
+    used: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,6 +58,8 @@ enum Coverage {
 #[derive(Clone, Default)]
 pub(crate) struct Known {
     pub reader: Arc<Reader>,
+    /// Rises with every change, so that a profile can tell whether it is up to date.
+    pub revision: u64,
     pub choices: Option<Arc<Choices>>,
     pub knows_choices: bool,
 }
@@ -92,25 +96,28 @@ impl Readers {
             return Ok(Known::default());
         }
         let entry = self.entry(&mut shard, key);
-        let (mut known, since, is_whole) = (entry.known(), entry.since, entry.history == Coverage::Whole);
+        let (mut known, is_whole) = (entry.known(), entry.coverage == Coverage::Whole);
         drop(shard);
         if is_whole && known.knows_choices {
             return Ok(known);
         }
 
-        let mark = self.mark.load(SeqCst);
+        let (mark, revision, mut history) = (self.mark.load(SeqCst), known.revision, None);
         if !is_whole {
-            known.reader = self.fold(&source.histories(&[id], mark, usize::MAX)?.concat());
+            known.reader =
+                history.insert(History::of(&source.histories(&[id], mark, usize::MAX)?.concat())).reader();
+            known.revision = self.tick();
             self.loads.fetch_add(1, SeqCst);
         }
         if !known.knows_choices {
             known.choices = source.choices(id)?.shared();
         }
-        if let Some(entry) = self.shard(key).get_mut(&key).filter(|entry| entry.since == since) {
+        let is_untouched = |entry: &&mut Entry| entry.revision == revision && entry.recorded <= mark;
+        if let Some(entry) = self.shard(key).get_mut(&key).filter(is_untouched) {
             entry.choices.clone_from(&known.choices);
             entry.knows_choices = true;
-            if !is_whole && entry.recorded <= mark {
-                self.replace(entry, known.reader.clone(), Coverage::Whole);
+            if let Some(history) = history {
+                self.replace(entry, history, Coverage::Whole, known.revision);
             }
         }
         Ok(known)
@@ -127,7 +134,7 @@ impl Readers {
         }
         let is_missing = |id: &&Id| {
             let key = id.fingerprint();
-            self.shard(key).get(&key).is_none_or(|entry| entry.history == Coverage::Nothing)
+            self.shard(key).get(&key).is_none_or(|entry| entry.coverage == Coverage::Nothing)
         };
         let missing = Vec::from_iter(HashSet::from_iter(ids.filter(is_missing)));
         if missing.is_empty() {
@@ -136,12 +143,12 @@ impl Readers {
         for (id, actions) in
             missing.iter().zip(source.histories(&missing, self.mark.load(SeqCst), RECENT_ACTIONS)?)
         {
-            let (key, reader) = (id.fingerprint(), self.fold(&actions));
+            let (key, history) = (id.fingerprint(), History::of(&actions));
             let coverage = if actions.len() < RECENT_ACTIONS { Coverage::Whole } else { Coverage::Recent };
             let mut shard = self.shard(key);
             let entry = self.entry(&mut shard, key);
-            if entry.history < coverage {
-                self.replace(entry, reader, coverage);
+            if entry.coverage < coverage {
+                self.replace(entry, history, coverage, self.tick());
             }
         }
         Ok(())
@@ -157,13 +164,12 @@ impl Readers {
     ) -> T {
         let mut shard = self.shard(key);
         let entry = self.entry(&mut shard, key);
-        let observed = observe(&entry.reader);
-        let reader = Arc::make_mut(&mut entry.reader);
-        let before = reader.interactions().len();
-        reader.record(action);
-        reader.revision = entry.used;
-        self.interactions.fetch_add(reader.interactions().len() - before, SeqCst);
-        entry.history = entry.history.max(Coverage::Recent);
+        let observed = observe(&entry.history.reader());
+        self.interactions.fetch_sub(entry.history.len(), SeqCst);
+        entry.history.record(action);
+        self.interactions.fetch_add(entry.history.len(), SeqCst);
+        entry.coverage = entry.coverage.max(Coverage::Recent);
+        entry.revision = self.tick();
         entry.recorded = mark;
         observed
     }
@@ -179,7 +185,7 @@ impl Readers {
 
     /// Has a reader loaded again for their next list. Until then, what is held still tells their repeats.
     pub fn outdate_history(&self, key: ReaderKey) {
-        self.outdate(key, |entry| entry.history = entry.history.min(Coverage::Recent));
+        self.outdate(key, |entry| entry.coverage = entry.coverage.min(Coverage::Recent));
     }
 
     pub fn outdate_choices(&self, key: ReaderKey) {
@@ -197,13 +203,14 @@ impl Readers {
         while self.len() > limits.max_cached || self.interactions.load(SeqCst) > limits.max_contacts {
             self.note_gaps();
             let mut shard = self.shards[self.next_to_trim.fetch_add(1, SeqCst) % SHARDS].lock();
-            let mut uses = Vec::from_iter(shard.values().map(|entry| entry.used));
-            if !uses.is_empty() {
-                let eighth = uses.len() / 8;
-                let cutoff = *uses.select_nth_unstable(eighth).1;
-                shard
-                    .extract_if(|_, entry| entry.used <= cutoff)
-                    .for_each(|(_, entry)| self.note_removed(&entry));
+            let now = self.ticks.load(SeqCst) as u32;
+            let idleness = |entry: &Entry| now.wrapping_sub(entry.used);
+            let mut idle = Vec::from_iter(shard.values().map(idleness));
+            if let Some(last) = idle.len().checked_sub(1) {
+                let cutoff = *idle.select_nth_unstable(last - last / 8).1;
+                for (_, entry) in shard.extract_if(|_, entry| idleness(entry) >= cutoff) {
+                    self.note_removed(&entry);
+                }
             }
         }
     }
@@ -215,7 +222,7 @@ impl Readers {
         }
         let entry = self.entry(&mut shard, key);
         change(entry);
-        entry.since = entry.used;
+        entry.revision = self.tick();
         entry.knows_choices = false;
         // While the store is away, lists go by what is held. Old mutes are then better than none, but old feeds are not.
         if let Some(choices) = &mut entry.choices {
@@ -229,47 +236,47 @@ impl Readers {
 
     /// A reader's entry, which is made if need be, and counts as used.
     fn entry<'a>(&self, shard: &'a mut HashMap<ReaderKey, Entry>, key: ReaderKey) -> &'a mut Entry {
-        let now = self.ticks.fetch_add(1, SeqCst);
+        let now = self.tick();
         let entry = shard.entry(key).or_insert_with(|| {
             self.readers.fetch_add(1, SeqCst);
             let is_new = !self.has_gaps.load(SeqCst);
             Entry {
-                reader: Arc::default(),
+                history: History::of(&[]),
                 choices: None,
-                history: if is_new { Coverage::Whole } else { Coverage::Nothing },
+                coverage: if is_new { Coverage::Whole } else { Coverage::Nothing },
                 knows_choices: is_new,
                 recorded: 0,
-                since: now,
-                used: now,
+                revision: now,
+                used: 0,
             }
         });
-        entry.used = now;
+        entry.used = now as u32;
         entry
     }
 
-    fn fold(&self, actions: &[Action]) -> Arc<Reader> {
-        let mut reader = Reader::of(actions);
-        reader.revision = self.ticks.fetch_add(1, SeqCst);
-        Arc::new(reader)
+    fn tick(&self) -> u64 {
+        self.ticks.fetch_add(1, SeqCst)
     }
 
-    fn replace(&self, entry: &mut Entry, reader: Arc<Reader>, coverage: Coverage) {
-        self.interactions.fetch_add(reader.interactions().len(), SeqCst);
-        self.interactions.fetch_sub(entry.reader.interactions().len(), SeqCst);
-        entry.reader = reader;
-        entry.history = coverage;
+    fn replace(&self, entry: &mut Entry, history: History, coverage: Coverage, revision: u64) {
+        self.interactions.fetch_add(history.len(), SeqCst);
+        self.interactions.fetch_sub(entry.history.len(), SeqCst);
+        entry.history = history;
+        entry.coverage = coverage;
+        entry.revision = revision;
     }
 
     fn note_removed(&self, entry: &Entry) {
         self.readers.fetch_sub(1, SeqCst);
-        self.interactions.fetch_sub(entry.reader.interactions().len(), SeqCst);
+        self.interactions.fetch_sub(entry.history.len(), SeqCst);
     }
 }
 
 impl Entry {
     fn known(&self) -> Known {
         Known {
-            reader: self.reader.clone(),
+            reader: self.history.reader(),
+            revision: self.revision,
             choices: self.choices.clone(),
             knows_choices: self.knows_choices,
         }

@@ -1,30 +1,6 @@
-use newsvane_records::{Event, Kind, Timestamp};
+use newsvane_records::{Action, Kind, Timestamp};
 
 use crate::corpus::ArticleKey;
-
-/// As much of an event as a reader's history needs.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Action {
-    /// The article.
-    pub article: ArticleKey,
-    /// What the reader did.
-    pub kind: Kind,
-    /// When.
-    pub time: Timestamp,
-    /// Whether the event named a list.
-    pub is_listed: bool,
-}
-
-impl From<&Event> for Action {
-    fn from(event: &Event) -> Self {
-        Self {
-            article: event.article.fingerprint(),
-            kind: event.kind,
-            time: event.time,
-            is_listed: event.list.is_some(),
-        }
-    }
-}
 
 /// All that has passed between one reader and one article. The order in which events arrive does not change it.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,14 +1,15 @@
 //! Readers: each one's events folded together, what they have chosen, and the cache that holds both.
 
 mod cache;
+mod history;
 mod interaction;
 mod reader;
 
 use std::sync::Arc;
 
 pub(crate) use cache::{Known, Readers};
-pub use interaction::Action;
 pub(crate) use interaction::{Interaction, Verdict};
+pub use newsvane_records::Action;
 use newsvane_records::{Preferences, Subscriptions};
 pub(crate) use reader::{RECENT_READS, Reader};
 

@@ -19,8 +19,6 @@ pub(crate) struct Reader {
     /// Distinct reads, halving daily.
     pace: f32,
     pub last_active: Timestamp,
-    /// Rises with every event and every load, so that a profile can tell whether it is up to date.
-    pub revision: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -31,14 +29,15 @@ pub(crate) struct Read {
 
 impl Reader {
     /// From a whole history, oldest first.
-    pub fn of(actions: &[Action]) -> Self {
+    pub fn of(actions: impl Iterator<Item = Action> + Clone) -> Self {
         // Every interaction is made first, as inserting them one by one would be quadratic.
-        let mut articles = Vec::from_iter(actions.iter().map(|action| action.article));
-        articles.sort_unstable();
-        articles.dedup();
-        let mut reader =
-            Self { interactions: articles.into_iter().map(Interaction::new).collect(), ..Self::default() };
-        actions.iter().for_each(|action| reader.record(action));
+        let mut interactions = Vec::from_iter(actions.clone().map(|action| Interaction::new(action.article)));
+        interactions.sort_unstable_by_key(|interaction| interaction.article);
+        interactions.dedup_by_key(|interaction| interaction.article);
+        interactions.shrink_to(interactions.len() + RECENT_READS);
+        let recent_reads = Vec::with_capacity(interactions.len().min(RECENT_READS));
+        let mut reader = Self { interactions, recent_reads, ..Self::default() };
+        actions.for_each(|action| reader.record(&action));
         reader
     }
 
@@ -75,7 +74,10 @@ impl Reader {
     pub fn record(&mut self, action: &Action) {
         let article = action.article;
         let position = self.position(article).unwrap_or_else(|position| {
-            grow(&mut self.interactions);
+            // Doubling would leave a quarter of all readers' memory unused.
+            if self.interactions.len() == self.interactions.capacity() {
+                self.interactions.reserve_exact(self.interactions.len() / 4 + 2);
+            }
             self.interactions.insert(position, Interaction::new(article));
             position
         });
@@ -105,18 +107,10 @@ impl Reader {
         }
         let position = self.recent_reads.partition_point(|earlier| earlier.time <= read.time);
         if self.recent_reads.len() < RECENT_READS {
-            grow(&mut self.recent_reads);
             self.recent_reads.insert(position, read);
         } else if position > 0 {
             self.recent_reads[0] = read;
             self.recent_reads[..position].rotate_left(1);
         }
-    }
-}
-
-/// Makes room for one more. Most readers have read two or three articles, so doubling from four would waste half.
-fn grow<T>(items: &mut Vec<T>) {
-    if items.len() == items.capacity() {
-        items.reserve_exact(items.len() / 2 + 2);
     }
 }

@@ -73,7 +73,8 @@ impl Node {
         let own = Vec::from_iter(self.replicas.iter().flat_map(Replica::stored_names));
         for name in self.store.snapshot_names()? {
             let is_kept = own.contains(&name) || names::outlives_settings(&name);
-            if !is_kept && !(self.store.is_shared() && self.store.is_attended(&name)?) {
+            let is_in_use = is_kept || (self.store.is_shared() && self.store.is_attended(&name)?);
+            if !is_in_use {
                 self.store.delete_snapshot(&name)?;
             }
         }

@@ -41,8 +41,8 @@ impl Source for Lookup<'_> {
 
     fn histories(&self, readers: &[&Id], before: Mark, limit: usize) -> Result<Vec<Vec<Action>>> {
         let mut histories = self.read(|view| Ok(view.histories(readers, EventMark(before), limit)?))?;
-        histories.iter_mut().for_each(|events| self.clock.keep_to_the_past(events));
-        Ok(histories.iter().map(|events| events.iter().map(Action::from).collect()).collect())
+        self.clock.keep_to_the_past(histories.iter_mut().flatten().map(|action| &mut action.time));
+        Ok(histories)
     }
 
     fn choices(&self, reader: &Id) -> Result<Choices> {

@@ -1,6 +1,6 @@
 //! Turning rows into records, and records into the arrays that statements take.
 
-use newsvane_records::{Event, FeedId, Id, Timestamp};
+use newsvane_records::{Action, Event, FeedId, Id, Timestamp};
 use tokio_postgres::Row;
 use tokio_postgres::types::FromSqlOwned;
 
@@ -75,6 +75,16 @@ pub fn event(row: &Row) -> Result<Event> {
         list: id(row, 5)?,
         placement: text(row, 6)?.map(Into::into),
         seconds: row.try_get(7)?,
+    })
+}
+
+/// From the columns after the first.
+pub fn action(row: &Row) -> Result<Action> {
+    Ok(Action {
+        article: row.try_get::<_, i64>(1)?.cast_unsigned(),
+        kind: kind_of_code(row.try_get::<_, i16>(2)?.into())?,
+        time: Timestamp::from_millis(row.try_get(3)?),
+        is_listed: row.try_get::<_, i64>(4)? != 0,
     })
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use newsvane_records::{Event, Id, Kind, Timestamp};
+use newsvane_records::{Action, Event, Id, Kind, Timestamp};
 use tokio_postgres::Row;
 
 use super::connection::{AMPLE, PROMPT, UNHURRIED};
@@ -236,22 +236,22 @@ impl Tables for Lease {
         self.rows(sql, &[&reader, &kind_code(kind), &(limit as i64)], rows::event)
     }
 
-    fn last_events_of_each(&self, readers: &[&Id], before: Number, limit: i64) -> Result<Vec<Vec<Event>>> {
+    fn last_actions_of_each(&self, readers: &[&Id], before: Number, limit: i64) -> Result<Vec<Vec<Action>>> {
         // The sums keep the planner on the reader's index.
-        let sql = "SELECT place, g.id, (SELECT id FROM articles a WHERE a.number = article),
-                          kind, time, list, placement, seconds
+        let sql = "SELECT place, (SELECT fingerprint FROM articles a WHERE a.number = article),
+                          kind, time, list_fingerprint
                    FROM unnest($1::bigint[], $2::bytea[]) WITH ORDINALITY AS g (fingerprint, id, place),
                    LATERAL (SELECT number FROM readers WHERE fingerprint = g.fingerprint AND id = g.id LIMIT 1) r,
                    LATERAL (SELECT * FROM events WHERE reader = r.number AND number + 0 < $3
                             ORDER BY time DESC, number + 0 DESC LIMIT $4) e
                    ORDER BY place, time DESC, e.number DESC";
         let (fingerprints, names) = id_columns(readers.iter().copied());
-        let placed = |row: &Row| Ok((rows::first::<i64>(row)?, rows::event(row)?));
+        let placed = |row: &Row| Ok((rows::first::<i64>(row)?, rows::action(row)?));
         let found =
             unless_empty(readers, || self.rows(sql, &[&fingerprints, &names, &before, &limit], placed))?;
         let mut histories = vec![Vec::new(); readers.len()];
-        for (place, event) in found {
-            histories[place as usize - 1].push(event);
+        for (place, action) in found {
+            histories[place as usize - 1].push(action);
         }
         Ok(histories)
     }

@@ -3,12 +3,14 @@
 use rusqlite::ErrorCode;
 
 use super::pool::Lease;
+use super::{BULK_CACHE_MIB, WRITER_CACHE_MIB};
 use crate::Result;
 
 /// Gives the statements that make them again.
 pub fn suspend(lease: &Lease) -> Result<Vec<String>> {
     let sql = "SELECT name, sql FROM sqlite_schema WHERE type = 'index' AND tbl_name = 'events'";
     let indexes: Vec<(String, String)> = lease.rows(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))?;
+    set_cache(lease, BULK_CACHE_MIB)?;
     for (name, _) in &indexes {
         lease.execute_batch(&format!("DROP INDEX {name}"))?;
     }
@@ -21,7 +23,12 @@ pub fn rebuild(lease: &Lease, definitions: &[String]) -> Result<usize> {
     lease.execute_batch("PRAGMA temp_store = FILE; PRAGMA threads = 2")?;
     let repeats = definitions.iter().map(|definition| create(lease, definition)).sum();
     lease.execute_batch("PRAGMA temp_store = MEMORY; PRAGMA threads = 0")?;
+    set_cache(lease, WRITER_CACHE_MIB)?;
     repeats
+}
+
+fn set_cache(lease: &Lease, mib: usize) -> Result<()> {
+    Ok(lease.execute_batch(&format!("PRAGMA cache_size = -{}", mib << 10))?)
 }
 
 fn create(lease: &Lease, definition: &str) -> Result<usize> {

@@ -30,8 +30,10 @@ use crate::{Error, Position, Presence, Result};
 
 const FILE: &str = "newsvane.db";
 const SNAPSHOT_ENDING: &str = ".snapshot";
-const READER_CACHE_MIB: usize = 4;
-const WRITER_CACHE_MIB: usize = 48;
+const READER_CACHE_MIB: usize = 2;
+const WRITER_CACHE_MIB: usize = 12;
+/// For loading a whole log, which looks readers up all over their index.
+const BULK_CACHE_MIB: usize = 48;
 /// A quarter of the length at which a commit does a checkpoint itself.
 const LONG_LOG_PAGES: i64 = 2048;
 const SCRUB_TURN: Duration = Duration::from_millis(100);

@@ -1,6 +1,6 @@
 //! Running statements, and turning their rows into records.
 
-use newsvane_records::{Event, FeedId, Id, Timestamp};
+use newsvane_records::{Action, Event, FeedId, Id, Timestamp};
 use rusqlite::types::FromSql;
 use rusqlite::{Params, Row};
 
@@ -95,6 +95,15 @@ pub fn event(row: &Row) -> Result<Event> {
         list: id(row, 5)?,
         placement: text(row, 6)?.map(Into::into),
         seconds: row.get(7)?,
+    })
+}
+
+pub fn action(row: &Row) -> Result<Action> {
+    Ok(Action {
+        article: row.get::<_, i64>(0)?.cast_unsigned(),
+        kind: kind_of_code(row.get(1)?)?,
+        time: Timestamp::from_millis(row.get(2)?),
+        is_listed: row.get::<_, i64>(3)? != 0,
     })
 }
 

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use newsvane_records::{Event, Id, Kind, Timestamp};
+use newsvane_records::{Action, Event, Id, Kind, Timestamp};
 
 use super::indexes;
 use super::pool::Lease;
@@ -191,16 +191,16 @@ impl Tables for Lease {
         self.rows(sql, [reader, kind_code(kind), limit as i64], rows::event)
     }
 
-    fn last_events_of_each(&self, readers: &[&Id], before: Number, limit: i64) -> Result<Vec<Vec<Event>>> {
-        // The plus keeps the planner on the reader's index.
-        let sql = select_events!(
-            "WHERE reader = ? AND +events.number < ? ORDER BY time DESC, events.number DESC LIMIT ?"
-        );
-        let events_of = |id: &&Id| match self.reader_number(id)? {
-            Some(reader) => self.rows(sql, [reader, before, limit], rows::event),
+    fn last_actions_of_each(&self, readers: &[&Id], before: Number, limit: i64) -> Result<Vec<Vec<Action>>> {
+        // The plus keeps the planner on the reader's index, which has all that is needed of an event.
+        let sql =
+            "SELECT (SELECT fingerprint FROM articles WHERE number = article), kind, time, list_fingerprint
+                   FROM events WHERE reader = ? AND +number < ? ORDER BY time DESC, number DESC LIMIT ?";
+        let actions_of = |id: &&Id| match self.reader_number(id)? {
+            Some(reader) => self.rows(sql, [reader, before, limit], rows::action),
             None => Ok(Vec::new()),
         };
-        readers.iter().map(events_of).collect()
+        readers.iter().map(actions_of).collect()
     }
 
     fn next_event(&self) -> Result<Number> {

@@ -91,7 +91,8 @@ fn old_events_go_with_the_readers_who_have_nothing_else(store: Fixture) {
 }
 
 fn histories_stop_at_a_mark(store: Fixture) {
-    let [a, b, c] = [read("r", "a", 1), read("r", "b", 5), read("r", "c", 5)];
+    let listed = Event { list: Some(id("list")), ..read("r", "a", 1) };
+    let [a, b, c] = [listed, read("r", "b", 5), read("r", "c", 5)];
     store.add_events(vec![read("s", "c", 1), b.clone(), c.clone(), a.clone()]).unwrap();
     let (mut position, mark) = (store.head().unwrap(), store.read().unwrap().event_mark().unwrap());
     let late = read("r", "late", 2);
@@ -103,8 +104,10 @@ fn histories_stop_at_a_mark(store: Fixture) {
 
     let view = store.read().unwrap();
     let all = view.histories(&[&id("s"), &id("unknown"), &id("r")], mark, usize::MAX);
-    assert_eq!(all, Ok(vec![vec![read("s", "c", 1)], vec![], vec![a, b.clone(), c.clone()]]));
-    assert_eq!(view.histories(&[&id("r")], mark, 1), Ok(vec![vec![c.clone()]]));
+    let [a, b, c, late, other] =
+        [a, b, c, late, read("s", "c", 1)].each_ref().map(newsvane_records::Action::from);
+    assert_eq!(all, Ok(vec![vec![other], vec![], vec![a, b, c]]));
+    assert_eq!(view.histories(&[&id("r")], mark, 1), Ok(vec![vec![c]]));
     assert_eq!(view.histories(&[&id("r")], next, 3), Ok(vec![vec![late, b, c]]));
 }
 

@@ -29,9 +29,12 @@ fn co_read(query: &Query<'_>, columns: Columns<'_>) {
     let links = query.covisited().to(columns.slots, query.corpus);
     columns.fill(|slot, _| {
         let link = links.get(slot).copied().unwrap_or_default();
-        let mut shares = [link.from_all; 15];
-        shares[..12].copy_from_slice([link.from_last, link.from_earlier].as_flattened());
-        shares[13..].copy_from_slice(&link.two_steps);
+        let mut shares = [0.0; 15];
+        for (columns, from) in shares.chunks_exact_mut(6).zip([link.from_last, link.from_earlier]) {
+            columns[..4].copy_from_slice(&from.adjacent);
+            columns[4..].copy_from_slice(&from.together);
+        }
+        shares[12..].copy_from_slice(&[link.from_all, link.two_steps_adjacent, link.two_steps_together]);
         logs(1_000.0, shares)
     });
 }

@@ -123,11 +123,6 @@ fn logs<const N: usize>(factor: f32, mut values: [f32; N]) -> [f32; N] {
     values
 }
 
-/// The [`log`] of a value of either sign.
-fn signed_log(value: f32) -> f32 {
-    log(value.abs()).copysign(value)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

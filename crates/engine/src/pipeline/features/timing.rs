@@ -1,8 +1,8 @@
 //! When things happened: the article's date, the reader's sessions, and their earlier meetings.
 
-use super::{Columns, Group, Query, log, signed_log};
+use super::{Columns, Group, Query, log, logs};
 use crate::Signal;
-use crate::crowd::{channel, product, scale};
+use crate::crowd::{adjacent, product, scale};
 use crate::math::{DAY, HOUR};
 
 pub(super) const FRESHNESS: Group = Group {
@@ -55,17 +55,30 @@ fn freshness(query: &Query<'_>, columns: Columns<'_>) {
         let age = query.since(date);
         let minutes_after =
             |time: Option<_>| time.map_or(0.0, |time| (date.seconds_since(time) / 60.0) as f32);
-        let chances_missed = reader.reads_since(date);
+        let after_last_read = minutes_after(last.map(|read| read.time));
+        let after_session = minutes_after(previous_session) / 10.0;
+        let after_last_article = minutes_after(last_date);
+        let values = [
+            age / 300.0,
+            age / (6.0 * HOUR) as f32,
+            age / HOUR as f32,
+            after_last_read.abs(),
+            after_session.abs(),
+            after_last_article.abs(),
+            reader.reads_since(date) as f32,
+        ];
+        let [minutes, quarter_days, hours, read_gap, session_gap, article_gap, chances_missed] =
+            logs(1.0, values);
         [
-            0.7 * log(age / 300.0),
-            log(age / (6.0 * HOUR) as f32),
+            0.7 * minutes,
+            quarter_days,
             (age / (7.0 * DAY) as f32).min(4.0),
-            0.4 * signed_log(minutes_after(last.map(|read| read.time))),
-            0.4 * signed_log(minutes_after(previous_session) / 10.0),
-            0.4 * signed_log(minutes_after(last_date)),
-            0.5 * log(minutes_after(last_date).abs()),
-            (log(age / HOUR as f32) - usual_age).abs(),
-            log(chances_missed as f32),
+            0.4 * read_gap.copysign(after_last_read),
+            0.4 * session_gap.copysign(after_session),
+            0.4 * article_gap.copysign(after_last_article),
+            0.5 * article_gap,
+            (hours - usual_age).abs(),
+            chances_missed,
         ]
     });
 }
@@ -96,8 +109,8 @@ fn occasion(query: &Query<'_>, columns: Columns<'_>) {
         last.map_or(0.0, |read| log(query.since(read.date()) / HOUR as f32)),
         last.map_or(0.0, |read| log(read.tally.reads[scale::HOUR] * query.fading[scale::HOUR])),
         0.5 * query.persona.habits().log_age(),
-        log(links[channel::NEXT_NOW]),
-        log(links[channel::NEXT_EVER]),
+        log(links[adjacent::NEXT_NOW]),
+        log(links[adjacent::NEXT_EVER]),
         log(traffic[scale::QUARTER_HOUR]) - 2.0,
         log(traffic[scale::DAY]) - 4.0,
     ];

@@ -7,7 +7,7 @@ mod words;
 
 use super::Query;
 use crate::Method;
-use crate::corpus::{Slot, SlotMap};
+use crate::corpus::{Slot, SlotSet};
 use crate::math::best;
 
 type Retriever = fn(&mut Candidates<'_, '_>);
@@ -62,14 +62,20 @@ struct Candidates<'q, 'a> {
     query: &'q Query<'a>,
     wanted: usize,
     slots: Vec<Slot>,
-    /// Every article that has been offered, and whether it was eligible.
-    offered: SlotMap<bool>,
+    offered: SlotSet,
+    taken: SlotSet,
 }
 
 impl<'q, 'a> Candidates<'q, 'a> {
     fn new(query: &'q Query<'a>, wanted: usize) -> Self {
         let room = wanted.min(query.corpus.index.len());
-        Self { query, wanted, slots: Vec::with_capacity(room), offered: query.corpus.slot_map(2 * room) }
+        Self {
+            query,
+            wanted,
+            slots: Vec::with_capacity(room),
+            offered: SlotSet::new(query.corpus),
+            taken: SlotSet::new(query.corpus),
+        }
     }
 
     /// A percentage of the candidates wanted.
@@ -108,11 +114,13 @@ impl<'q, 'a> Candidates<'q, 'a> {
         }
     }
 
+    /// Takes an article if it may be recommended, and says whether it is in.
     fn offer(&mut self, slot: Slot) -> bool {
-        *self.offered.get_or_insert_with(slot, || {
-            let is_eligible = self.query.eligible().contains(slot) && self.query.may_recommend(slot);
-            self.slots.extend(is_eligible.then_some(slot));
-            is_eligible
-        })
+        if self.offered.insert(slot) && self.query.eligible().contains(slot) && self.query.may_recommend(slot)
+        {
+            self.taken.insert(slot);
+            self.slots.push(slot);
+        }
+        self.taken.contains(slot)
     }
 }

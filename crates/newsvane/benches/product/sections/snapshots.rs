@@ -15,7 +15,7 @@ const A_SECOND: f64 = 50.0;
 const SNAPSHOTS: usize = 3;
 
 pub fn run(installation: &Installation) {
-    let world = &installation.world;
+    let (world, run) = (&installation.world, installation.run);
     let site = Site::with_settings(&(settings(world) + "storage.snapshot_seconds = 2"));
     let server = installation.store().serve(&site);
     warm_up(&server, world);
@@ -23,7 +23,7 @@ pub fn run(installation: &Installation) {
     let before = saved();
     let (mut lists, mut writes) = thread::scope(|scope| {
         let saving = scope.spawn(|| wait_until(|| saved() >= before + SNAPSHOTS));
-        let write = |k: u64| send_visits(&server, world, installation.run + k, 1);
+        let write = |k: u64| send_visits(&server, world, run + k, 1);
         let writes = scope.spawn(move || paced(A_SECOND, || !saving.is_finished(), write));
         let lists = paced(A_SECOND, || !writes.is_finished(), |k| list(&server, &world.regular(k)));
         (lists, writes.join().unwrap())

@@ -57,8 +57,10 @@ fn killing_the_server_under_load_loses_no_acknowledged_write() {
 
 /// The files of the snapshots and models whose names start so.
 pub(super) fn snapshots(site: &Site, start: &str) -> Vec<PathBuf> {
-    let names =
-        fs::read_dir(site.path("data")).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
+    let names = fs::read_dir(site.path("data"))
+        .expect("a data folder")
+        .flatten()
+        .map(|file| file.file_name().display().to_string());
     let names = names.filter(|name| name.starts_with(start) && name.ends_with(".snapshot"));
     names.map(|name| site.path("data").join(name)).collect()
 }

@@ -104,7 +104,7 @@ impl Memory {
         mut events: Vec<Event>,
         apply: impl FnOnce(&[Event]) -> Result<HashSet<ArticleKey>>,
     ) -> Result<()> {
-        self.clock.keep_to_the_past(&mut events);
+        self.clock.keep_to_the_past(events.iter_mut().map(|event| &mut event.time));
         let unknown = apply(&events)?;
         let is_unknown = |article: &Id| !unknown.is_empty() && unknown.contains(&article.fingerprint());
         self.hourly.lock().count(&events, is_unknown);

@@ -29,7 +29,7 @@ const LEAST_DAYS: f64 = 32.0;
 /// To find enough to learn from, it goes back up to this many.
 const MOST_WINDOWS: f64 = 12.0;
 /// The groups of batches that the reading thread may be ahead by.
-const READ_AHEAD: usize = 4;
+const READ_AHEAD: usize = 2;
 
 /// Is told the events done and their total.
 pub type Progress<'a> = &'a dyn Fn(u64, u64);
