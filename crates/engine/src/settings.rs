@@ -144,7 +144,7 @@ table! {
     /// The default method.
     Blend {
         /// The number of articles that are scored for a list.
-        candidates: usize = 150,
+        candidates: usize = 120,
         /// The least cosine at which articles from two sources are one story.
         story_cosine: f32 = 0.6,
         /// How strongly a list is spread over sources and interests; 0 turns that off.

@@ -27,7 +27,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { min_examples: 200, refit_every: 1500, max_items: 1_000_000, passes: 10 }
+        Self { min_examples: 200, refit_every: 1500, max_items: 1_000_000, passes: 16 }
     }
 }
 

@@ -20,7 +20,7 @@ pub fn run(installation: &Installation) {
     let (server, world) = (installation.server(), &installation.world);
     let session = Session::of(server, &reader_id(0));
     let table = installation.table("The reader's pages");
-    // First, as the front page would start building the index behind the other timings.
+    // First, so that the index is not being built behind the other timings.
     search(server, &session, world, &table);
     pages(&session, world, &table);
     let heavy = Session::of(server, &reader_id(HEAVY_READER));
