@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use newsvane_records::{Kind, Viewer};
+use newsvane_records::{Action, Kind, Viewer};
 
 use crate::archive::Documents;
 use crate::corpus::{ArticleKey, Corpus};
 use crate::profile::{About, Basis, Judgement, Profile};
-use crate::readers::{Action, Known, Reader, ReaderKey, Verdict};
+use crate::readers::{Known, Reader, ReaderKey, Verdict};
 use crate::variant::Models;
 use crate::{Engine, Method, Request, Settings, Source, State, Variant};
 

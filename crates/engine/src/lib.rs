@@ -38,7 +38,7 @@ pub use learning::RankerView;
 pub use list::{Contribution, Item, List};
 pub use method::{Method, UnknownMethod};
 pub use pipeline::{Cursor, InvalidCursor};
-pub use readers::{Action, Choices, ReaderKey};
+pub use readers::{Choices, ReaderKey};
 pub use reason::{Reason, ReasonCode};
 pub use request::{Filter, Request};
 pub use settings::{InvalidSetting, Settings, Tokens};

@@ -1,8 +1,8 @@
 //! The engine's only way to what it does not hold.
 
-use newsvane_records::{DatedArticle, FeedId, Id};
+use newsvane_records::{Action, DatedArticle, FeedId, Id};
 
-use crate::{Action, ArticleKey, Choices};
+use crate::{ArticleKey, Choices};
 
 /// Events are numbered as they are stored. A mark parts those that an engine has taken in from those to come.
 pub type Mark = i64;

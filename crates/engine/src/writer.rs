@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
 use foldhash::HashSet;
-use newsvane_records::{Curation, Event, Id, Kind, Subscriptions};
+use newsvane_records::{Action, Curation, Event, Id, Kind, Subscriptions};
 use parking_lot::MutexGuard;
 use smallvec::SmallVec;
 
@@ -12,7 +12,7 @@ use crate::crowd::Observation;
 use crate::learning::{Sampler, Step};
 use crate::readers::Reader;
 use crate::state::Change;
-use crate::{Action, Analyzed, ArticleKey, Engine, Mark, Method, ReaderKey, Source, State, Variant};
+use crate::{Analyzed, ArticleKey, Engine, Mark, Method, ReaderKey, Source, State, Variant};
 
 /// The samples that may wait for the trainer. Each keeps an old state alive, so any more are dropped.
 const WAITING_SAMPLES: usize = 600;

@@ -3,8 +3,8 @@
 use std::convert::Infallible;
 
 use foldhash::HashMap;
-use newsvane_engine::{Action, ArticleKey, Choices, Mark, ReaderKey, Source};
-use newsvane_records::{Article, DatedArticle, Event, FeedId, Id, Timestamp};
+use newsvane_engine::{ArticleKey, Choices, Mark, ReaderKey, Source};
+use newsvane_records::{Action, Article, DatedArticle, Event, FeedId, Id, Timestamp};
 
 use crate::Log;
 use crate::log::ArticleNumber;

@@ -1,10 +1,10 @@
 //! What an event tells the crowd. It depends on the reader's past, which the crowd does not hold.
 
-use newsvane_records::{Kind, Timestamp};
+use newsvane_records::{Action, Kind, Timestamp};
 use smallvec::SmallVec;
 
 use crate::corpus::ArticleKey;
-use crate::readers::{Action, Reader, ReaderKey};
+use crate::readers::{Reader, ReaderKey};
 use crate::settings;
 
 /// More impressions on one reader than this say nothing more about an article.

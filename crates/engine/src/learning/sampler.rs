@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use newsvane_records::{Event, Id, Kind, Timestamp};
+use newsvane_records::{Action, Event, Id, Kind, Timestamp};
 use smallvec::SmallVec;
 
 use super::allowance::Allowance;
@@ -12,7 +12,7 @@ use super::{MAX_OPEN_LISTS, Sample};
 use crate::crowd::is_crawler;
 use crate::math::MINUTE;
 use crate::readers::Known;
-use crate::{Action, ArticleKey, ReaderKey, Settings, State, settings};
+use crate::{ArticleKey, ReaderKey, Settings, State, settings};
 
 /// The features for an event later than this have seen too much of its future.
 const MAX_LATENESS: f64 = 5.0 * MINUTE;

@@ -8,11 +8,11 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, AtomicUsize};
 
 use foldhash::{HashMap, HashSet};
-use newsvane_records::{Id, Subscriptions};
+use newsvane_records::{Action, Id, Subscriptions};
 use parking_lot::{Mutex, MutexGuard};
 
 use super::history::History;
-use super::{Action, Choices, Reader, ReaderKey};
+use super::{Choices, Reader, ReaderKey};
 use crate::{Mark, Source, settings};
 
 const SHARDS: usize = 256;

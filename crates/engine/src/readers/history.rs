@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use newsvane_records::{Kind, Timestamp};
+use newsvane_records::{Action, Kind, Timestamp};
 
-use super::{Action, Reader};
+use super::Reader;
 use crate::corpus::ArticleKey;
 
 /// Up to this many actions are kept as they came, and folded whenever they are needed.

@@ -9,7 +9,6 @@ use std::sync::Arc;
 
 pub(crate) use cache::{Known, Readers};
 pub(crate) use interaction::{Interaction, Verdict};
-pub use newsvane_records::Action;
 use newsvane_records::{Preferences, Subscriptions};
 pub(crate) use reader::{RECENT_READS, Reader};
 

@@ -1,6 +1,6 @@
-use newsvane_records::{Kind, Timestamp};
+use newsvane_records::{Action, Kind, Timestamp};
 
-use super::{Action, Interaction};
+use super::Interaction;
 use crate::corpus::ArticleKey;
 use crate::math::{DAY, halved};
 

@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::collections::HashMap;
 use std::convert::Infallible;
 
-use newsvane_engine::{Action, ArticleKey, Choices, Mark, Source};
-use newsvane_records::{DatedArticle, Event, FeedId, Id};
+use newsvane_engine::{ArticleKey, Choices, Mark, Source};
+use newsvane_records::{Action, DatedArticle, Event, FeedId, Id};
 
 #[derive(Clone, Default)]
 pub struct Log {

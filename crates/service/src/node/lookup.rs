@@ -1,7 +1,7 @@
 //! How an engine looks things up in the store.
 
-use newsvane_engine::{Action, ArticleKey, Choices, Mark, Source};
-use newsvane_records::{DatedArticle, FeedId, Id};
+use newsvane_engine::{ArticleKey, Choices, Mark, Source};
+use newsvane_records::{Action, DatedArticle, FeedId, Id};
 use newsvane_store::{EventMark, Store, View};
 
 use crate::readers::preferences;
