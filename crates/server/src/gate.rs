@@ -41,9 +41,9 @@ pub struct Gate {
 #[derive(Clone)]
 pub struct Payload(pub Bytes);
 
-/// The address of a caller who has only a site key.
+/// The address of a caller who has only a site key or a reader's token.
 #[derive(Clone, Copy)]
-pub struct Anonymous(pub IpAddr);
+pub struct ClientAddress(pub IpAddr);
 
 pub async fn pass(app: App, request: Request, next: Next) -> Reply<Response> {
     let (mut head, mut body) = request.into_parts();
@@ -54,8 +54,8 @@ pub async fn pass(app: App, request: Request, next: Next) -> Reply<Response> {
         Reply::Ok((caller, room.read(&mut body).await?))
     };
     let (caller, (payload, _reserved)) = admitted.await.inspect_err(|_| discard(body))?;
-    if let (Role::Site, Some(Peer(peer))) = (caller.role(), peer) {
-        head.extensions.insert(Anonymous(client_address(peer, &head.headers, &app.gate.proxies)));
+    if let (Role::Site | Role::Reader { .. }, Some(Peer(peer))) = (caller.role(), peer) {
+        head.extensions.insert(ClientAddress(client_address(peer, &head.headers, &app.gate.proxies)));
     }
     head.extensions.insert(caller);
     head.extensions.insert(payload);

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use axum::http::StatusCode;
 use axum::{Extension, Json};
 use newsvane_records::{Id, Kind};
-use newsvane_service::{ActingFor, EventCounts, NewEvent};
+use newsvane_service::{ActingFor, EventCounts, NewEvent, Role};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
@@ -11,7 +11,7 @@ use utoipa_axum::routes;
 use super::Routes;
 use crate::app::App;
 use crate::extract::{Proof, Query, Who};
-use crate::gate::{Anonymous, Payload};
+use crate::gate::{ClientAddress, Payload};
 use crate::problem::Reply;
 
 pub fn routes() -> Routes {
@@ -27,13 +27,13 @@ pub fn routes() -> Routes {
 async fn add_events(
     app: App,
     Who(caller): Who,
-    from: Option<Extension<Anonymous>>,
+    from: Option<Extension<ClientAddress>>,
     body: Payload,
 ) -> Reply<Json<EventCounts>> {
     let shared = Arc::clone(&app);
     app.blocking(move |service| {
         let mut events = body.parse_batch(|count| service.events.admit_batch(&caller, count))?;
-        if let Some(Extension(Anonymous(address))) = from {
+        if let (Role::Site, Some(Extension(ClientAddress(address)))) = (caller.role(), from) {
             let (now, allowed) = (service.node.now(), service.events.allowed_times(&caller));
             for event in &mut events {
                 shared.repeats.fold(address, event, now, &allowed);
