@@ -16,6 +16,6 @@ USER 10001
 ENV NEWSVANE_DATA=/data NEWSVANE_LISTEN=0.0.0.0:8480 XDG_CACHE_HOME=/data
 VOLUME /data
 EXPOSE 8480
-HEALTHCHECK --start-period=10m CMD ["curl", "--fail", "--silent", "http://127.0.0.1:8480/health/ready"]
+HEALTHCHECK --start-period=10m CMD ["curl", "--fail", "--silent", "--noproxy", "*", "http://127.0.0.1:8480/health/ready"]
 ENTRYPOINT ["newsvane"]
 CMD ["serve"]

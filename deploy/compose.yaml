@@ -10,6 +10,8 @@ x-node: &node
     NEWSVANE_DATA: postgres://newsvane@database/newsvane
     PGPASSWORD: ${POSTGRES_PASSWORD:?choose a password for the database}
     NEWSVANE_API_KEY: ${NEWSVANE_API_KEY:?choose an admin key}
+    # Unset, any proxy on this machine or a private network is believed.
+    NEWSVANE_PROXIES: ${NEWSVANE_PROXIES:-}
   depends_on:
     database:
       condition: service_healthy

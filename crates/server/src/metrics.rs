@@ -13,6 +13,7 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
 use crate::app::App;
+use crate::gate::Doubts;
 
 /// Routes are labelled by their patterns, so no id or key reaches a metric or a log.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
@@ -26,12 +27,19 @@ struct Labels {
 pub struct Metrics {
     requests: Family<Labels, Histogram, fn() -> Histogram>,
     pub refused_connections: Counter,
+    pub evicted_connections: Counter,
+    pub doubts: Doubts,
 }
 
 impl Metrics {
     pub fn new() -> Self {
         let histogram: fn() -> Histogram = || Histogram::new(exponential_buckets(0.000_125, 2.0, 17));
-        Self { requests: Family::new_with_constructor(histogram), refused_connections: Counter::default() }
+        Self {
+            requests: Family::new_with_constructor(histogram),
+            refused_connections: Counter::default(),
+            evicted_connections: Counter::default(),
+            doubts: Doubts::default(),
+        }
     }
 
     /// These figures and the service's, in Prometheus's text format.
@@ -42,6 +50,16 @@ impl Metrics {
             "refused_connections",
             "Connections past the limit",
             self.refused_connections.clone(),
+        );
+        registry.register(
+            "evicted_connections",
+            "Idle connections closed to make room",
+            self.evicted_connections.clone(),
+        );
+        registry.register(
+            "unattributed_requests",
+            "Public requests whose address may be a proxy's",
+            self.doubts.counts.clone(),
         );
         if let Some(bytes) = resident_bytes() {
             registry.register("resident_bytes", "The memory that the process holds", ConstGauge::new(bytes));

@@ -1,7 +1,7 @@
 //! Errors as `application/problem+json`, and the one table of their codes and statuses.
 
 use axum::Json;
-use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::header::{ACCEPT_ENCODING, CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use newsvane_service::{Error, Fault};
@@ -29,6 +29,7 @@ pub enum Code {
     Timeout,
     Conflict,
     TooLarge,
+    UnsupportedEncoding,
     RateLimited,
     Internal,
     NotReady,
@@ -50,6 +51,7 @@ impl Code {
             Self::Timeout => StatusCode::REQUEST_TIMEOUT,
             Self::Conflict => StatusCode::CONFLICT,
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::UnsupportedEncoding => StatusCode::UNSUPPORTED_MEDIA_TYPE,
             Self::RateLimited => StatusCode::TOO_MANY_REQUESTS,
             Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
             Self::NotReady
@@ -101,6 +103,16 @@ impl Problem {
     pub fn overloaded() -> Self {
         Self::new(Code::Overloaded, "the server has more work than it can take: try again shortly")
     }
+
+    /// The whole reply to a connection that is closed unheard.
+    pub fn farewell(&self) -> String {
+        let (status, body) = (self.code.status(), serde_json::to_string(self).unwrap_or_default());
+        format!(
+            "HTTP/1.1 {status}\r\nconnection: close\r\nretry-after: 1\r\ncontent-type: {MEDIA_TYPE}\r\n\
+             content-length: {}\r\n\r\n{body}",
+            body.len()
+        )
+    }
 }
 
 impl From<Error> for Problem {
@@ -134,6 +146,7 @@ impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let advice = match self.code.status() {
             StatusCode::UNAUTHORIZED => Some([(WWW_AUTHENTICATE, "Bearer")]),
+            StatusCode::UNSUPPORTED_MEDIA_TYPE => Some([(ACCEPT_ENCODING, "identity")]),
             StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => Some([(RETRY_AFTER, "1")]),
             _ => None,
         };

@@ -3,7 +3,6 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use axum::http::HeaderMap;
 use parking_lot::Mutex;
 use quick_cache::sync::Cache;
 
@@ -44,19 +43,6 @@ pub fn subscriber(address: IpAddr) -> IpAddr {
     }
 }
 
-/// The nearest hop that is not one of our proxies. Anything before it is the client's own claim.
-pub fn client_address(peer: IpAddr, headers: &HeaderMap, proxies: &[IpAddr]) -> IpAddr {
-    let lines = headers.get_all("x-forwarded-for").into_iter().map(|line| line.to_str().unwrap_or_default());
-    let mut hops = lines.flat_map(|line| line.split(',')).rev().map(|hop| hop.trim().parse::<IpAddr>());
-    let mut client = peer.to_canonical();
-    while proxies.contains(&client)
-        && let Some(Ok(hop)) = hops.next()
-    {
-        client = hop.to_canonical();
-    }
-    client
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -77,14 +63,5 @@ mod tests {
         assert_eq!(passed("192.0.2.1", 0), 3);
         assert_eq!(passed("192.0.2.1", 200), 2);
         assert_eq!(passed("192.0.2.1", 60_000), 3);
-    }
-
-    #[test]
-    fn only_our_own_proxies_are_believed() {
-        let mut headers = HeaderMap::new();
-        headers.insert("x-forwarded-for", "192.0.2.1, 192.0.2.2".parse().unwrap());
-        let client = |peer| client_address(address(peer), &headers, &[address("127.0.0.1")]);
-        assert_eq!(client("127.0.0.1"), address("192.0.2.2"));
-        assert_eq!(client("192.0.2.9"), address("192.0.2.9"));
     }
 }

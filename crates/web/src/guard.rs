@@ -2,14 +2,14 @@
 
 use axum::extract::{Request, State};
 use axum::http::header::{
-    CACHE_CONTROL, CONTENT_SECURITY_POLICY, HOST, ORIGIN, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
+    CACHE_CONTROL, CONTENT_SECURITY_POLICY, ORIGIN, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
 };
 use axum::http::{HeaderMap, Method};
 use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Response};
 
 use crate::App;
-use crate::address::{see, with_query};
+use crate::address::{is_ours, see, with_query};
 use crate::failure::Failure;
 use crate::layout::{Frame, Page};
 use crate::visit::Visit;
@@ -60,7 +60,7 @@ pub fn is_from_elsewhere(request: &HeaderMap) -> bool {
     match (header("sec-fetch-site"), header(ORIGIN.as_str())) {
         (Some(site), _) => !matches!(site, "same-origin" | "none"),
         // Over plain HTTP, browsers send only this.
-        (None, Some(origin)) => origin.split_once("://").map(|(_, host)| host) != header(HOST.as_str()),
+        (None, Some(origin)) => !is_ours(origin, request),
         (None, None) => false,
     }
 }

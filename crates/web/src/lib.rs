@@ -18,6 +18,7 @@ mod story;
 mod visit;
 mod words;
 
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::Router;
@@ -32,6 +33,10 @@ struct App {
     service: Arc<Service>,
     workers: Arc<Semaphore>,
 }
+
+/// The server puts this on a request whose address seems to be a proxy's, which all visitors would then share.
+#[derive(Clone, Copy)]
+pub struct SharedAddress(pub IpAddr);
 
 type Routes = Router<App>;
 

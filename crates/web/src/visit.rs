@@ -6,11 +6,11 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use newsvane_service::{Admin, Caller, List, ListRequest, Service, Session, SignedIn};
 
-use crate::App;
 use crate::cookies::Cookie;
 use crate::failure::{Failure, Reply};
 use crate::language::Language;
 use crate::words::Words;
+use crate::{App, SharedAddress};
 
 /// A request from somebody who is signed in. Anybody else is sent to sign in.
 #[derive(Clone)]
@@ -24,6 +24,7 @@ pub struct Visit {
     pub csrf: String,
     /// The path and query that were asked for.
     pub here: String,
+    pub shared_address: Option<SharedAddress>,
     admin: Option<Admin>,
     app: App,
 }
@@ -35,7 +36,18 @@ impl Visit {
         // Only those who hold the cookie can work this out, and it does not give the cookie away.
         let csrf = blake3::Hash::from(blake3::derive_key("newsvane forms", cookie.as_bytes())).to_string();
         let (t, here) = (Words(Language::of(&request.headers)), here(request).into());
-        Some(Self { service: app.service.clone(), reader, caller, t, csrf, here, admin, app: app.clone() })
+        let shared_address = request.extensions.get().copied();
+        Some(Self {
+            service: app.service.clone(),
+            reader,
+            caller,
+            t,
+            csrf,
+            here,
+            shared_address,
+            admin,
+            app: app.clone(),
+        })
     }
 
     /// The right to do everything, if an admin key signed in.

@@ -28,6 +28,9 @@ pub struct Listen {
     /// The address to serve on; port 0 takes any that is free
     #[arg(long, env = "NEWSVANE_LISTEN", default_value = "127.0.0.1:8480", value_name = "ADDRESS:PORT")]
     listen: SocketAddr,
+    /// The proxies whose X-Forwarded-For is believed, in place of server.proxies: addresses, ranges or "private"
+    #[arg(long, env = "NEWSVANE_PROXIES", value_name = "RANGE,...")]
+    proxies: Option<String>,
 }
 
 pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
@@ -65,7 +68,11 @@ impl Listen {
         if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
             tracing::warn!(%error, "could not raise the limit on open files");
         }
-        Server::start(self.listen, service.clone(), settings)
+        let mut settings = settings.clone();
+        if let Some(list) = self.proxies.as_ref().filter(|list| !list.is_empty()) {
+            settings.set_proxies(list).map_err(anyhow::Error::msg).context("--proxies")?;
+        }
+        Server::start(self.listen, service.clone(), &settings)
             .with_context(|| format!("cannot listen on {} (--listen chooses another address)", self.listen))
     }
 }

@@ -20,7 +20,8 @@ use std::process::{Command, Output};
 /// The binary, deaf to the environment's settings.
 fn newsvane() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_newsvane"));
-    for name in ["NEWSVANE_SETTINGS", "NEWSVANE_DATA", "NEWSVANE_API_KEY", "NEWSVANE_LOG"] {
+    for name in ["NEWSVANE_SETTINGS", "NEWSVANE_DATA", "NEWSVANE_API_KEY", "NEWSVANE_LOG", "NEWSVANE_PROXIES"]
+    {
         command.env_remove(name);
     }
     command

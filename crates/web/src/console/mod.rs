@@ -19,10 +19,10 @@ use axum::routing::{get, post};
 use newsvane_service::Status;
 
 use self::words::Words;
-use crate::Routes;
 use crate::failure::{Failure, Reply};
 use crate::layout::Page;
 use crate::visit::Visit;
+use crate::{Routes, SharedAddress};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -48,6 +48,7 @@ struct Frame<'a> {
     sections: [(&'static str, &'static str); 6],
     path: &'a str,
     status: Status,
+    shared_address: Option<SharedAddress>,
     content: String,
 }
 
@@ -64,7 +65,7 @@ fn page(visit: &Visit, path: &str, content: &impl Template) -> Reply {
     ];
     let name = sections.iter().find(|(section, _)| *section == path).map_or("", |(_, name)| name);
     let content = content.render().map_err(Failure::internal)?;
-    let frame =
-        Frame { t, sections, path, status: visit.service.node.status(&visit.admin()?.monitor()), content };
+    let status = visit.service.node.status(&visit.admin()?.monitor());
+    let frame = Frame { t, sections, path, status, shared_address: visit.shared_address, content };
     Ok(Page::new(format!("{name} · {}", visit.t.console()), &frame)?.with("console.css").with("console.js"))
 }

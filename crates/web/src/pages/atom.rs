@@ -2,8 +2,8 @@
 
 use askama::Template;
 use axum::extract::State;
-use axum::http::HeaderMap;
 use axum::http::header::CONTENT_TYPE;
+use axum::http::{HeaderMap, Uri};
 use axum::response::{IntoResponse, Response};
 use newsvane_engine::Item;
 use newsvane_records::Timestamp;
@@ -11,7 +11,7 @@ use newsvane_service::{ListRequest, Service};
 use serde::Deserialize;
 
 use crate::App;
-use crate::address::{see, site, with_query};
+use crate::address::{dropped_port, see, site, with_query};
 use crate::failure::{Failure, Reply};
 use crate::form::{Posted, Query};
 use crate::language::Language;
@@ -26,6 +26,8 @@ const ENTRIES: usize = 30;
 pub struct Wanted {
     secret: String,
     language: String,
+    /// A proxy may drop it from the host, and a feed reader sends no page's address to tell it by.
+    port: Option<u16>,
 }
 
 #[derive(Deserialize)]
@@ -48,7 +50,10 @@ pub async fn show(
     Query(wanted): Query<Wanted>,
     request: HeaderMap,
 ) -> Reply<Response> {
-    let (service, site) = (app.service.clone(), site(&request));
+    let (service, mut site) = (app.service.clone(), site(&request));
+    if let Some(port) = wanted.port.filter(|_| site.parse::<Uri>().is_ok_and(|site| site.port().is_none())) {
+        site = format!("{site}:{port}");
+    }
     let feed = app.run(move || feed(&service, &site, &wanted)).await?;
     Ok(([(CONTENT_TYPE, "application/atom+xml; charset=utf-8")], feed).into_response())
 }
@@ -59,9 +64,11 @@ pub async fn reset(Posted(visit, Switch { on }): Posted<Switch>) -> Reply<Respon
 }
 
 /// The path of the reader's feed, if it is on.
-pub fn path(visit: &Visit) -> Reply<Option<String>> {
-    let path =
-        |secret: String| with_query("/for-you.atom", &[("secret", &secret), ("language", visit.t.0.tag())]);
+pub fn path(visit: &Visit, request: &HeaderMap) -> Reply<Option<String>> {
+    let port = dropped_port(request).map(|port| port.to_string()).unwrap_or_default();
+    let path = |secret: String| {
+        with_query("/for-you.atom", &[("secret", &secret), ("language", visit.t.0.tag()), ("port", &port)])
+    };
     Ok(visit.service.access.feed_secret(&visit.reader)?.map(path))
 }
 

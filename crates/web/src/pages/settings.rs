@@ -32,7 +32,7 @@ struct View<'a> {
 }
 
 pub async fn show(visit: Visit, request: HeaderMap) -> Reply {
-    visit.run(move |visit| page(visit, &site(&request), None)).await
+    visit.run(move |visit| page(visit, &request, None)).await
 }
 
 pub async fn invite(
@@ -42,12 +42,12 @@ pub async fn invite(
     let wanted = TokenRequest { reader: Some(reader), seconds: Some(days.saturating_mul(86_400)) };
     let invite = move |visit: &Visit| {
         let issued = visit.service.access.issue_token(visit.admin()?.caller(), wanted)?;
-        page(visit, &site(&request), Some((issued.reader, with_query("/sign-in", &[("key", &issued.token)]))))
+        page(visit, &request, Some((issued.reader, with_query("/sign-in", &[("key", &issued.token)]))))
     };
     visit.run(invite).await
 }
 
-fn page(visit: &Visit, site: &str, invited: Option<(Id, String)>) -> Reply {
-    let view = View { t: visit.t, visit, site, atom: atom::path(visit)?, invited };
+fn page(visit: &Visit, request: &HeaderMap, invited: Option<(Id, String)>) -> Reply {
+    let view = View { t: visit.t, visit, site: &site(request), atom: atom::path(visit, request)?, invited };
     Ok(Page::new(visit.t.settings(), &view)?.for_reader())
 }

@@ -7,6 +7,7 @@ mod faults;
 mod limits;
 mod lists;
 mod operations;
+mod proxies;
 mod readers;
 
 use newsvane_records::Timestamp;

@@ -29,6 +29,11 @@ phrases! {
     degraded:
         "The database is not answering, or this server is far behind it. Lists and figures may be out of date.",
         "数据库没有响应，或本服务器落后太多。列表和数据可能不是最新的。";
+    shared_address(address):
+        "This request came through {address}, and the visitors behind it cannot be told apart: they share one set of limits. \
+         If it is your proxy, list it in server.proxies and have it send X-Forwarded-For.",
+        "本次请求经由 {address} 转发，无法区分其后的访客，他们共用同一份限额。\
+         如果这是你的代理，请把它列入 server.proxies，并让它发送 X-Forwarded-For。";
     replaying: "The log is being replayed. These figures will change when that ends.", "正在重放日志，完成后这些数据会更新。";
     working: "Working this out…", "正在计算…";
     updating: "Newer figures are on their way.", "正在更新。";
