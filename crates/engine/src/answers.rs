@@ -65,6 +65,11 @@ impl<S: Source> Answers<'_, S> {
         })
     }
 
+    /// Whether a reader's lists are for nobody but themselves.
+    pub fn is_private(&self, reader: &Id) -> Result<bool, S::Error> {
+        Ok(self.0.reader(reader)?.choices.is_some_and(|choices| choices.is_private))
+    }
+
     /// The current topics, the largest first, each with up to the request's count of articles.
     pub fn topics(&self, request: &Request) -> Result<Vec<TopicView>, S::Error> {
         self.answer(request, Needs::default(), inspect::topics)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use newsvane_records::{Action, Kind, Viewer};
+use newsvane_records::{Action, Id, Kind, Viewer};
 
 use crate::archive::Documents;
 use crate::corpus::{ArticleKey, Corpus};
@@ -49,13 +49,13 @@ pub(crate) struct Loader<'a, S> {
 impl<S: Source> Loader<'_, S> {
     /// The inputs as they are now.
     pub fn load(&self, request: &Request, needs: Needs<'_>) -> Result<Inputs, S::Error> {
+        let known = request.reader.as_ref().map(|id| self.reader(id)).transpose()?;
+        self.load_at(self.engine.state(), known.unwrap_or_default(), request, needs)
+    }
+
+    pub fn reader(&self, id: &Id) -> Result<Known, S::Error> {
         let readers = &self.engine.readers;
-        let known = match &request.reader {
-            Some(id) if self.is_lenient => readers.peek(id.fingerprint()),
-            Some(id) => readers.load(id, self.source)?,
-            None => Known::default(),
-        };
-        self.load_at(self.engine.state(), known, request, needs)
+        if self.is_lenient { Ok(readers.peek(id.fingerprint())) } else { readers.load(id, self.source) }
     }
 
     /// The inputs for a state and a reader that were put by earlier.

@@ -129,8 +129,10 @@ pub(crate) fn topics(query: &Query<'_>) -> Vec<TopicView> {
         trend: recent[number] - usual[number],
         items: best(articles, query.request.count).into_iter().map(item).collect(),
     };
-    let mut views: Vec<_> =
-        articles.into_iter().enumerate().map(view).filter(|view| view.share > 0.0).collect();
+    // A topic of which no word may be told is one of other people's feeds.
+    let is_told = |view: &TopicView| !view.words.is_empty() || model.top_words(view.number).is_empty();
+    let views = articles.into_iter().enumerate().map(view);
+    let mut views = Vec::from_iter(views.filter(|view| view.share > 0.0 && is_told(view)));
     views.sort_by(|a, b| b.share.total_cmp(&a.share));
     views
 }

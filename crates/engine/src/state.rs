@@ -34,6 +34,8 @@ pub(crate) enum Change {
     FollowFeeds(Subscriptions),
     Count(Observation),
     Forget(ReaderKey),
+    /// The events from before this time are deleted.
+    Expire(Timestamp),
 }
 
 impl Change {
@@ -86,6 +88,8 @@ impl State {
                 self.crowd.count(observation, slot, &self.corpus, settings);
             }
             Change::Forget(reader) => self.crowd.reads.forget(*reader),
+            // Reads that go outdate the topics as much as reads that come.
+            Change::Expire(time) => self.intake += self.crowd.reads.forget_before(*time),
         }
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
 use foldhash::HashSet;
-use newsvane_records::{Action, Curation, Event, Id, Kind, Subscriptions};
+use newsvane_records::{Action, Curation, Event, Id, Kind, Subscriptions, Timestamp};
 use parking_lot::MutexGuard;
 use smallvec::SmallVec;
 
@@ -151,6 +151,21 @@ impl<S: Source> Writer<'_, S> {
         self.engine.readers.forget(reader);
         self.engine.variants.iter().for_each(|variant| variant.forget_reader(reader));
         self.draft.samplers.iter_mut().for_each(|sampler| sampler.forget_reader(reader));
+    }
+
+    /// The same for whoever passes a test, when their key is not known.
+    pub fn forget_readers_who(&mut self, is_gone: impl Fn(ReaderKey) -> bool) {
+        let logged = self.draft.state.crowd.reads.iter().map(|read| read.reader);
+        let mut gone = HashSet::from_iter(logged.filter(|&reader| is_gone(reader)));
+        gone.extend(self.engine.readers.keys_where(is_gone));
+        gone.into_iter().for_each(|reader| self.forget_reader(reader));
+    }
+
+    /// Says that events from before `time` have been deleted. What they added to the crowd's counts stays.
+    pub fn forget_events_before(&mut self, time: Timestamp) {
+        self.commit(Change::Expire(time));
+        self.engine.readers.forget_before(time);
+        self.engine.variants.iter().for_each(|variant| variant.profiles.clear());
     }
 
     /// Starts or stops keeping models up.

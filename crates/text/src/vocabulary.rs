@@ -8,6 +8,8 @@ use crate::{Bag, Counts, SharedMap, Term, Vector};
 
 /// The share of documents that must come or go before the weights are worth renewing.
 const DRIFT: f32 = 0.25;
+/// In the vote on how a term is written, a public document outweighs this many private ones.
+const PUBLIC_VOTE: u32 = 1 << 14;
 
 /// The terms of a changing set of documents: how rare each is, and how to show it.
 ///
@@ -33,11 +35,20 @@ struct Usage {
 impl Vocabulary {
     /// Takes in a document.
     pub fn add(&mut self, bag: &Bag) {
+        self.add_with_vote(bag, PUBLIC_VOTE);
+    }
+
+    /// Takes in a document that not everybody may see. Its way of writing a term yields to any public one's.
+    pub fn add_private(&mut self, bag: &Bag) {
+        self.add_with_vote(bag, 1);
+    }
+
+    fn add_with_vote(&mut self, bag: &Bag, vote: u32) {
         for word in &bag.words {
             match self.terms.get_mut(&word.term) {
-                Some(usage) => usage.count(&word.form),
+                Some(usage) => usage.count(&word.form, vote),
                 None => {
-                    let usage = Usage { documents: 1, form: word.form.clone(), form_lead: 1 };
+                    let usage = Usage { documents: 1, form: word.form.clone(), form_lead: vote };
                     self.terms.insert(word.term, usage);
                 }
             }
@@ -100,14 +111,14 @@ impl Vocabulary {
 }
 
 impl Usage {
-    fn count(&mut self, form: &str) {
+    fn count(&mut self, form: &str, vote: u32) {
         self.documents += 1;
         if self.form == form {
-            self.form_lead += 1;
-        } else if self.form_lead > 1 {
-            self.form_lead -= 1;
+            self.form_lead = self.form_lead.saturating_add(vote);
+        } else if self.form_lead > vote {
+            self.form_lead = vote.max(self.form_lead - vote);
         } else {
-            self.form = form.into();
+            (self.form, self.form_lead) = (form.into(), vote);
         }
     }
 }
@@ -151,6 +162,17 @@ mod tests {
         assert_eq!(vocabulary.vector(&counts, 9), before);
         vocabulary.renew_weights();
         assert_ne!(vocabulary.vector(&counts, 9), before);
+    }
+
+    #[test]
+    fn a_private_form_is_not_shown_for_a_public_word() {
+        let (mut vocabulary, mut private) = (Vocabulary::default(), Bag::default());
+        private.add(&Analyzer::new(None), "RATING", 1.0);
+        (0..3).for_each(|_| vocabulary.add_private(&private));
+        assert_eq!(vocabulary.form(Term::of("rate")), Some("RATING"));
+        add(&mut vocabulary, "rates");
+        (0..3).for_each(|_| vocabulary.add_private(&private));
+        assert_eq!(vocabulary.form(Term::of("rate")), Some("rates"));
     }
 
     #[test]

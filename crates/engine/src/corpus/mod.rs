@@ -191,7 +191,11 @@ impl Corpus {
             None => {
                 self.clear(slot);
                 self.note_revised(document.key);
-                self.vocabulary.add(&analyzed.bag);
+                if (Viewer { site: self.site_feeds.clone(), ..Viewer::default() }).may_see(&document.feeds) {
+                    self.vocabulary.add(&analyzed.bag);
+                } else {
+                    self.vocabulary.add_private(&analyzed.bag);
+                }
             }
         }
         let language = document.article.language.as_deref().and_then(|tag| tag.get(..2));

@@ -71,9 +71,25 @@ impl ReadLog {
     }
 
     pub fn forget(&mut self, reader: ReaderKey) {
-        if self.iter().any(|read| read.reader == reader) {
-            self.reads = self.iter().copied().filter(|read| read.reader != reader).collect();
-        }
+        self.remove(|read| read.reader == reader);
         Arc::make_mut(&mut self.readers).remove(&reader);
+    }
+
+    /// Drops the reads from before `time`, and counts them.
+    pub fn forget_before(&mut self, time: Timestamp) -> usize {
+        let removed = self.remove(|read| read.time < time);
+        if removed > 0 {
+            let left = self.iter().map(|read| read.reader).filter(|reader| self.readers.contains(reader));
+            self.readers = Arc::new(left.collect());
+        }
+        removed
+    }
+
+    /// Only the log from the first such read on is copied. For a passing visitor that is short.
+    fn remove(&mut self, is_gone: impl Fn(&LoggedRead) -> bool) -> usize {
+        let Some(first) = self.iter().position(&is_gone) else { return 0 };
+        let (before, rest) = (self.reads.len(), self.reads.split_off(first));
+        self.reads.extend(rest.into_iter().filter(|read| !is_gone(read)));
+        before - self.reads.len()
     }
 }

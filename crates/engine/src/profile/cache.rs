@@ -41,6 +41,10 @@ impl Profiles {
     pub fn forget(&self, key: ReaderKey) {
         self.0.remove(&key);
     }
+
+    pub fn clear(&self) {
+        self.0.clear();
+    }
 }
 
 impl Default for Profiles {

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, AtomicUsize};
 
 use foldhash::{HashMap, HashSet};
-use newsvane_records::{Action, Id, Subscriptions};
+use newsvane_records::{Action, Id, Subscriptions, Timestamp};
 use parking_lot::{Mutex, MutexGuard};
 
 use super::history::History;
@@ -36,6 +36,8 @@ pub(crate) struct Readers {
 struct Entry {
     history: History,
     coverage: Coverage,
+    /// The time of the earliest action in the history.
+    since: Timestamp,
     choices: Option<Arc<Choices>>,
     knows_choices: bool,
     /// The mark after the last batch of events that was recorded here.
@@ -44,6 +46,12 @@ struct Entry {
     revision: u64,
     /// The tick of its last use, in the few bits that eviction needs.
     used: u32,
+}
+
+/// A history that has been read from the source.
+struct Loaded {
+    history: History,
+    since: Timestamp,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -104,8 +112,8 @@ impl Readers {
 
         let (mark, revision, mut history) = (self.mark.load(SeqCst), known.revision, None);
         if !is_whole {
-            known.reader =
-                history.insert(History::of(&source.histories(&[id], mark, usize::MAX)?.concat())).reader();
+            let actions = source.histories(&[id], mark, usize::MAX)?.concat();
+            known.reader = history.insert(Loaded::of(&actions)).history.reader();
             known.revision = self.tick();
             self.loads.fetch_add(1, SeqCst);
         }
@@ -143,7 +151,7 @@ impl Readers {
         for (id, actions) in
             missing.iter().zip(source.histories(&missing, self.mark.load(SeqCst), RECENT_ACTIONS)?)
         {
-            let (key, history) = (id.fingerprint(), History::of(&actions));
+            let (key, history) = (id.fingerprint(), Loaded::of(&actions));
             let coverage = if actions.len() < RECENT_ACTIONS { Coverage::Whole } else { Coverage::Recent };
             let mut shard = self.shard(key);
             let entry = self.entry(&mut shard, key);
@@ -167,6 +175,7 @@ impl Readers {
         let observed = observe(&entry.history.reader());
         self.interactions.fetch_sub(entry.history.len(), SeqCst);
         entry.history.record(action);
+        entry.since = entry.since.min(action.time);
         self.interactions.fetch_add(entry.history.len(), SeqCst);
         entry.coverage = entry.coverage.max(Coverage::Recent);
         entry.revision = self.tick();
@@ -196,6 +205,26 @@ impl Readers {
         if let Some(entry) = self.shard(key).remove(&key) {
             self.note_removed(&entry);
         }
+    }
+
+    /// Evicts the readers who hold an action from before `time`, or for whom one may be on its way from the source.
+    pub fn forget_before(&self, time: Timestamp) {
+        self.note_gaps();
+        let is_outdated = |entry: &Entry| entry.since < time || entry.coverage < Coverage::Whole;
+        for shard in &self.shards {
+            shard
+                .lock()
+                .extract_if(|_, entry| is_outdated(entry))
+                .for_each(|(_, entry)| self.note_removed(&entry));
+        }
+    }
+
+    pub fn keys_where(&self, is_wanted: impl Fn(ReaderKey) -> bool) -> Vec<ReaderKey> {
+        let mut keys = Vec::new();
+        for shard in &self.shards {
+            keys.extend(shard.lock().keys().copied().filter(|&key| is_wanted(key)));
+        }
+        keys
     }
 
     /// Evicts the readers who have been idle longest, a shard at a time, until the rest are within the limits.
@@ -242,6 +271,7 @@ impl Readers {
             let is_new = !self.has_gaps.load(SeqCst);
             Entry {
                 history: History::of(&[]),
+                since: Timestamp::MAX,
                 choices: None,
                 coverage: if is_new { Coverage::Whole } else { Coverage::Nothing },
                 knows_choices: is_new,
@@ -258,10 +288,12 @@ impl Readers {
         self.ticks.fetch_add(1, SeqCst)
     }
 
-    fn replace(&self, entry: &mut Entry, history: History, coverage: Coverage, revision: u64) {
+    fn replace(&self, entry: &mut Entry, loaded: Loaded, coverage: Coverage, revision: u64) {
+        let Loaded { history, since } = loaded;
         self.interactions.fetch_add(history.len(), SeqCst);
         self.interactions.fetch_sub(entry.history.len(), SeqCst);
         entry.history = history;
+        entry.since = since;
         entry.coverage = coverage;
         entry.revision = revision;
     }
@@ -269,6 +301,16 @@ impl Readers {
     fn note_removed(&self, entry: &Entry) {
         self.readers.fetch_sub(1, SeqCst);
         self.interactions.fetch_sub(entry.history.len(), SeqCst);
+    }
+}
+
+impl Loaded {
+    /// From actions that are oldest first.
+    fn of(actions: &[Action]) -> Self {
+        Self {
+            history: History::of(actions),
+            since: actions.first().map_or(Timestamp::MAX, |first| first.time),
+        }
     }
 }
 

@@ -22,6 +22,8 @@ pub struct Choices {
     pub preferences: Preferences,
     /// Their own feeds.
     pub feeds: Subscriptions,
+    /// Whether their lists are for nobody but themselves.
+    pub is_private: bool,
 }
 
 impl Choices {

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 pub(crate) use drift::{Drift, Window};
 use fit::TopicFit;
+use foldhash::HashSet;
 pub(crate) use model::TopicModel;
 use neighbours::Neighbours;
 use newsvane_records::Timestamp;
@@ -32,6 +33,15 @@ impl Topics {
     /// The version of its serialised form.
     pub const FORMAT: u32 = 1;
 
+    /// The same topics with only those readers whose reads a state still has, which is how they are stored.
+    ///
+    /// A fit that was under way when a reader was erased, here or on another node, still has that reader.
+    pub fn of_readers_in(mut self, state: &State) -> Self {
+        let readers = HashSet::from_iter(state.crowd.reads.iter().map(|read| read.reader));
+        Arc::make_mut(&mut self.neighbours).retain(|reader| readers.contains(&reader));
+        self
+    }
+
     pub(crate) fn is_due(&self, state: &State, settings: &Lda) -> bool {
         let is_old = state.clock.seconds_since(self.fitted_at) >= settings.refit_hours * HOUR;
         // A quiet day is not worth a fit.
@@ -54,7 +64,7 @@ impl Topics {
     pub(crate) fn without(&self, reader: ReaderKey) -> Self {
         let mut topics = self.clone();
         if topics.neighbours.has(reader) {
-            Arc::make_mut(&mut topics.neighbours).forget(reader);
+            Arc::make_mut(&mut topics.neighbours).retain(|other| other != reader);
         }
         topics
     }

@@ -65,13 +65,14 @@ impl Neighbours {
         self.0.iter().any(|file| file.keys.contains(&key))
     }
 
-    pub fn forget(&mut self, key: ReaderKey) {
+    pub fn retain(&mut self, is_kept: impl Fn(ReaderKey) -> bool) {
         let topics = self.0.len();
-        for file in &mut self.0 {
-            if let Some(place) = file.keys.iter().position(|&member| member == key) {
-                file.strengths.remove(place);
-                file.keys.remove(place);
-                file.interests.drain(place * topics..(place + 1) * topics);
+        for file in self.0.iter_mut().filter(|file| !file.keys.iter().all(|&key| is_kept(key))) {
+            let old = std::mem::take(file);
+            for place in (0..old.keys.len()).filter(|&place| is_kept(old.keys[place])) {
+                file.strengths.push(old.strengths[place]);
+                file.keys.push(old.keys[place]);
+                file.interests.extend(&old.interests[place * topics..][..topics]);
             }
         }
     }
@@ -97,7 +98,7 @@ mod tests {
             index.nearest(&at_angle(301), Some(300), 3).iter().map(|found| found.0).collect::<Vec<_>>()
         };
         assert_eq!(keys(&index), [303, 297, 306]);
-        index.forget(297);
+        index.retain(|key| key != 297);
         assert_eq!(keys(&index), [303, 306, 294]);
     }
 }

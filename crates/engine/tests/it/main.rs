@@ -4,6 +4,7 @@
 mod contract;
 mod crowd;
 mod feeds;
+mod forgetting;
 mod formats;
 mod interests;
 mod interleaving;

@@ -50,6 +50,7 @@ impl Source for Lookup<'_> {
             Ok(Choices {
                 preferences: preferences::stored(view, reader)?,
                 feeds: view.subscriptions(Some(reader))?,
+                is_private: false,
             })
         })
     }
