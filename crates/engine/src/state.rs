@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use newsvane_records::{Curation, Subscriptions, Timestamp};
+use newsvane_records::{Curation, Subscriptions, Timestamp, Viewer};
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::{ArticleKey, Corpus};
@@ -67,6 +67,12 @@ impl State {
     /// The feeds whose articles everyone sees.
     pub fn site_feeds(&self) -> &Subscriptions {
         &self.corpus.site_feeds
+    }
+
+    /// Whether an article is live, and anybody may see it.
+    pub fn is_public(&self, article: ArticleKey, now: Timestamp) -> bool {
+        let anybody = Viewer { site: self.corpus.site_feeds.clone(), ..Viewer::default() };
+        self.corpus.find(article).is_some_and(|document| self.corpus.reveals(document, &anybody, now))
     }
 
     /// The cosine between two articles' words, if both are live and have text.

@@ -229,7 +229,7 @@ impl<S: Source> Writer<'_, S> {
     fn step(&mut self, first: &Event, actions: &[Action], mark: Mark) {
         let key = first.reader.as_ref().map(Id::fingerprint);
         // First, so that the ranker sees every feature as it stood before the event.
-        if self.draft.learning.rankers {
+        if self.draft.learning.rankers && !first.personal {
             self.sample(first, key, actions);
         }
         let engine = self.engine;
@@ -240,7 +240,9 @@ impl<S: Source> Writer<'_, S> {
                 Some(key) => engine.readers.record(key, action, mark, observe),
                 None => observe(&Reader::default()),
             };
-            self.commit(Change::Count(observation));
+            if !first.personal {
+                self.commit(Change::Count(observation));
+            }
         }
         if self.pace == Pace::InStep {
             self.fit_due();
@@ -319,6 +321,10 @@ impl<S> Drop for Writer<'_, S> {
 fn steps(events: &[Event]) -> impl Iterator<Item = &[Event]> {
     events.chunk_by(|a, b| {
         let is_same_list = a.list == b.list && (a.list.is_some() || a.time == b.time);
-        a.kind == Kind::Shown && b.kind == Kind::Shown && a.reader == b.reader && is_same_list
+        a.kind == Kind::Shown
+            && b.kind == Kind::Shown
+            && a.reader == b.reader
+            && a.personal == b.personal
+            && is_same_list
     })
 }

@@ -1,3 +1,4 @@
+use std::num::NonZeroU32;
 use std::str::FromStr;
 
 use compact_str::CompactString;
@@ -7,7 +8,8 @@ use crate::{Id, Timestamp};
 
 /// Something that a reader did with an article.
 ///
-/// Events with the same reader, article, kind, time and list are one event.
+/// Events of one reader, article and kind are one event if they have the same id, or the same time and list. Two
+/// that have no reader and different ids are never one.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Event {
@@ -30,12 +32,34 @@ pub struct Event {
     /// The time spent reading.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seconds: Option<f32>,
+    /// The article's place in its list, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<u32>, minimum = 1))]
+    pub position: Option<NonZeroU32>,
+    /// The sender's name for it, by which a retry is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<Id>,
+    /// It shapes its reader's lists and nobody else's, as its address had already had its say.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "openapi", schema(required = false))]
+    pub personal: bool,
 }
 
 impl Event {
     /// An event with none of the optional details.
     pub fn new(reader: Option<Id>, article: Id, kind: Kind, time: Timestamp) -> Self {
-        Self { reader, article, kind, time, list: None, placement: None, seconds: None }
+        Self {
+            reader,
+            article,
+            kind,
+            time,
+            list: None,
+            placement: None,
+            seconds: None,
+            position: None,
+            id: None,
+            personal: false,
+        }
     }
 }
 

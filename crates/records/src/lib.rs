@@ -7,6 +7,7 @@ mod article;
 mod choice;
 mod event;
 mod id;
+mod quartiles;
 #[cfg(feature = "openapi")]
 mod schema;
 mod time;
@@ -17,5 +18,6 @@ pub use article::{Article, DatedArticle};
 pub use choice::{Boost, Curation, Keywords, Pin, Preferences};
 pub use event::{Event, Kind, UnknownKind};
 pub use id::{Id, InvalidId};
+pub use quartiles::Quartiles;
 pub use time::{InvalidTime, Timestamp};
 pub use visibility::{FEED_ATTRIBUTE, FeedId, Followed, Subscriptions, Viewer};

@@ -9,14 +9,12 @@ use crate::Settings;
 use crate::gate::Gate;
 use crate::metrics::Metrics;
 use crate::problem::{Code, Problem, Reply};
-use crate::repeats::Repeats;
 
 /// What every request shares.
 pub struct Shared {
     pub service: Arc<Service>,
     pub gate: Gate,
     pub metrics: Metrics,
-    pub repeats: Repeats,
     workers: Arc<Semaphore>,
     /// Apart, so that writes that are waiting for the store cannot crowd lists out.
     list_workers: Arc<Semaphore>,
@@ -29,14 +27,7 @@ impl Shared {
     pub fn new(service: Arc<Service>, settings: &Settings) -> Arc<Self> {
         let [workers, list_workers] =
             [(); 2].map(|()| Arc::new(Semaphore::new(settings.busy_requests.get() as usize)));
-        Arc::new(Self {
-            service,
-            gate: Gate::new(settings),
-            metrics: Metrics::new(),
-            repeats: Repeats::new(),
-            workers,
-            list_workers,
-        })
+        Arc::new(Self { service, gate: Gate::new(settings), metrics: Metrics::new(), workers, list_workers })
     }
 
     /// Runs work that may wait for the store on a thread of its own, or sheds it if too much is waiting.

@@ -10,7 +10,6 @@ mod listen;
 mod metrics;
 mod openapi;
 mod problem;
-mod repeats;
 mod routes;
 mod settings;
 mod throttle;

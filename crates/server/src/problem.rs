@@ -13,6 +13,8 @@ pub const MEDIA_TYPE: &str = "application/problem+json";
 
 /// A message may quote the input, which may be long.
 const DETAIL_CHARACTERS: usize = 500;
+/// A quota comes back bit by bit, and by default this is enough for a full batch.
+const QUOTA_RETRY_SECONDS: u32 = 20;
 
 pub type Reply<T> = Result<T, Problem>;
 
@@ -80,6 +82,8 @@ pub struct Problem {
     /// The field at fault.
     #[serde(skip_serializing_if = "Option::is_none")]
     field: Option<String>,
+    #[serde(skip)]
+    retry_seconds: u32,
 }
 
 impl Problem {
@@ -90,7 +94,15 @@ impl Problem {
     pub fn of(code: Code, Fault { index, field, message }: Fault) -> Self {
         let (status, cut) = (code.status(), |text: String| text.chars().take(DETAIL_CHARACTERS).collect());
         let title = status.canonical_reason().unwrap_or_default();
-        Self { status: status.as_u16(), title, code, detail: cut(message), index, field: field.map(cut) }
+        Self {
+            status: status.as_u16(),
+            title,
+            code,
+            detail: cut(message),
+            index,
+            field: field.map(cut),
+            retry_seconds: 1,
+        }
     }
 
     pub fn invalid(field: &str, message: impl ToString) -> Self {
@@ -120,6 +132,9 @@ impl From<Error> for Problem {
         let code = match error {
             Error::Invalid(fault) => return Self::of(Code::InvalidInput, fault),
             Error::TooLarge(fault) => return Self::of(Code::TooLarge, fault),
+            Error::OverQuota(detail) => {
+                return Self { retry_seconds: QUOTA_RETRY_SECONDS, ..Self::new(Code::RateLimited, detail) };
+            }
             Error::Feed(_) => Code::InvalidInput,
             Error::Unauthenticated(_) => Code::Unauthenticated,
             Error::Forbidden(_) => Code::Forbidden,
@@ -145,9 +160,13 @@ impl From<Error> for Problem {
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let advice = match self.code.status() {
-            StatusCode::UNAUTHORIZED => Some([(WWW_AUTHENTICATE, "Bearer")]),
-            StatusCode::UNSUPPORTED_MEDIA_TYPE => Some([(ACCEPT_ENCODING, "identity")]),
-            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => Some([(RETRY_AFTER, "1")]),
+            StatusCode::UNSUPPORTED_MEDIA_TYPE => {
+                Some([(ACCEPT_ENCODING, HeaderValue::from_static("identity"))])
+            }
+            StatusCode::UNAUTHORIZED => Some([(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))]),
+            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
+                Some([(RETRY_AFTER, self.retry_seconds.into())])
+            }
             _ => None,
         };
         let media_type = [(CONTENT_TYPE, HeaderValue::from_static(MEDIA_TYPE))];

@@ -9,6 +9,9 @@ pub enum Error {
     /// The input is past a limit.
     #[error("{0}")]
     TooLarge(Fault),
+    /// The caller has used up what it may do in an hour.
+    #[error("{0}")]
+    OverQuota(&'static str),
     /// The key or token is missing, unknown, revoked or expired.
     #[error("{0}")]
     Unauthenticated(&'static str),

@@ -19,11 +19,13 @@ mod lists;
 mod mirror;
 mod node;
 mod pacing;
+mod quotas;
 mod readers;
 mod retention;
 mod search;
 mod service;
 mod settings;
+mod throttle;
 mod transfer;
 mod upkeep;
 
@@ -44,9 +46,11 @@ pub use lists::{Enrolment, List, ListRequest, Lists, Question, RankRequest, Topi
 pub use newsvane_engine::Method;
 pub use newsvane_feeds::Error as FeedError;
 pub use node::{Measurement, Node, Status};
+pub use quotas::{Quotas, Sender};
 pub use readers::{Merged, PreferenceChanges, Profile, ReaderExport, Readers, Visitor};
 pub use search::Search;
 pub use service::Service;
 pub use settings::{Clock, Limits, Settings, Storage};
+pub use throttle::Throttle;
 pub use transfer::{Exported, Imported, Keys, Transfer};
 pub use upkeep::Upkeep;

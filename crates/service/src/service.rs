@@ -5,8 +5,8 @@ use newsvane_store::Store;
 use crate::node::Progress;
 use crate::retention::Retention;
 use crate::{
-    Access, Articles, Clock, Events, Experiments, Feeds, Insight, Lists, Node, Readers, Result, Search,
-    Settings, Transfer,
+    Access, Articles, Clock, Events, Experiments, Feeds, Insight, Lists, Node, Quotas, Readers, Result,
+    Search, Settings, Transfer,
 };
 
 /// The parts, wired together over one store. Their methods block, and any number of threads may call them.
@@ -19,6 +19,8 @@ pub struct Service {
     pub access: Arc<Access>,
     /// Stored articles, and what editors decide about them.
     pub articles: Arc<Articles>,
+    /// What one member of the public may add to the store.
+    pub quotas: Arc<Quotas>,
     /// What readers do.
     pub events: Arc<Events>,
     /// A/B tests.
@@ -45,7 +47,8 @@ impl Service {
         let Settings { limits, storage, feeds, .. } = settings;
         let access = Arc::new(Access::new(node.clone())?);
         let articles = Arc::new(Articles::new(node.clone(), limits));
-        let events = Arc::new(Events::new(node.clone(), limits));
+        let quotas = Arc::new(Quotas::new(&limits));
+        let events = Arc::new(Events::new(node.clone(), quotas.clone(), limits));
         let experiments = Arc::new(Experiments::new(node.clone())?);
         let lists = Arc::new(Lists::new(node.clone(), experiments.clone(), limits));
         let feeds = Arc::new(Feeds::new(node.clone(), feeds, limits));
@@ -64,6 +67,7 @@ impl Service {
             node,
             access,
             articles,
+            quotas,
             events,
             experiments,
             lists,

@@ -55,7 +55,7 @@ impl FromStr for Clock {
     }
 }
 
-/// What one request may hold.
+/// What one request may hold, and what one member of the public may send in an hour.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
@@ -73,10 +73,17 @@ pub struct Limits {
     pub ids: usize,
     /// Ids in a request's context, and values in each of its filters.
     pub context: usize,
+    /// Events that one address, or one reader who has signed in, may store in an hour. Long ones count as several.
+    pub hourly_events: NonZeroU32,
+    /// Articles that have not arrived, and that their events may name in an hour.
+    pub hourly_unknown_articles: NonZeroU32,
+    /// Visitors' tokens that one address may get in an hour.
+    pub hourly_tokens: NonZeroU32,
 }
 
 impl Default for Limits {
     fn default() -> Self {
+        let count = |count| NonZeroU32::new(count).unwrap_or(NonZeroU32::MIN);
         Self {
             articles: 10_000,
             events: 50_000,
@@ -85,6 +92,9 @@ impl Default for Limits {
             count: 1000,
             ids: 10_000,
             context: 200,
+            hourly_events: count(100_000),
+            hourly_unknown_articles: count(200),
+            hourly_tokens: count(600),
         }
     }
 }

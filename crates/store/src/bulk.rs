@@ -1,10 +1,10 @@
 use std::ops::{Deref, DerefMut};
 
 use foldhash::HashMap;
-use newsvane_records::{Event, Id};
+use newsvane_records::{Event, Id, Timestamp};
 
 use crate::tables::Number;
-use crate::{Error, Result, Writer};
+use crate::{Dating, Error, Result, Writer};
 
 /// Fewer events than this are indexed as they come.
 const MANY_EVENTS: usize = 20_000;
@@ -16,6 +16,8 @@ pub struct Bulk<'a> {
     writer: &'a mut Writer,
     readers: HashMap<Id, Number>,
     added: usize,
+    /// From before the log, as it cannot be looked up while the indexes are suspended.
+    latest_event: Option<Timestamp>,
     /// The definitions of the indexes that are suspended.
     indexes: Option<Vec<String>>,
 }
@@ -26,7 +28,9 @@ impl Writer {
         &mut self,
         work: impl FnOnce(&mut Bulk) -> Result<T, E>,
     ) -> Result<(T, usize), E> {
-        let mut bulk = Bulk { writer: self, readers: HashMap::default(), added: 0, indexes: None };
+        let latest_event = self.latest_event()?;
+        let mut bulk =
+            Bulk { writer: self, readers: HashMap::default(), added: 0, latest_event, indexes: None };
         let outcome = work(&mut bulk)?;
         let repeats = bulk.indexes.as_ref().map(|indexes| bulk.tables().rebuild_event_indexes(indexes));
         Ok((outcome, bulk.added - repeats.transpose()?.unwrap_or(0)))
@@ -42,7 +46,8 @@ impl Bulk<'_> {
         if self.readers.len() + events.len() > READERS_REMEMBERED {
             self.readers.clear();
         }
-        self.added += self.writer.add_events_of(events, &mut self.readers)?;
+        let sightings = Dating::ByEvents.sightings(events, || Ok(self.latest_event))?.collect();
+        self.added += self.writer.add_events_of(events, sightings, &mut self.readers)?;
         Ok(())
     }
 }

@@ -9,6 +9,7 @@
 mod bulk;
 mod change;
 mod codes;
+mod dating;
 mod error;
 mod feeds;
 mod format_2;
@@ -27,6 +28,7 @@ mod writer;
 
 pub use bulk::Bulk;
 pub use change::{EventMark, Position, Update};
+pub use dating::Dating;
 pub use error::{Error, Result};
 pub use feeds::{Feed, Seen, Subscription, Which};
 pub use location::Location;

@@ -8,7 +8,7 @@ use crate::group_commit::GroupCommit;
 use crate::postgres::Postgres;
 use crate::sqlite::{self, Sqlite};
 use crate::tables::Database;
-use crate::{Error, Location, Position, Result, View, Writer};
+use crate::{Dating, Error, Location, Position, Result, View, Writer};
 
 /// How long a write waits for its turn before it gives up.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
@@ -21,7 +21,7 @@ pub struct Store {
     location: Location,
     /// Threads queue here, which is fairer and quicker than polling the database's own lock.
     turn: Mutex<()>,
-    event_batches: GroupCommit<Vec<Event>, usize>,
+    event_batches: GroupCommit<(Vec<Event>, Dating), usize>,
 }
 
 impl Store {
@@ -86,9 +86,11 @@ impl Store {
     }
 
     /// Adds a batch of events and counts the new ones. Batches that arrive together share one commit.
-    pub fn add_events(&self, events: Vec<Event>) -> Result<usize> {
-        self.event_batches.submit(events, |batches| {
-            self.write(|writer| batches.iter().map(|batch| writer.add_events(batch)).collect())
+    pub fn add_events(&self, events: Vec<Event>, dating: Dating) -> Result<usize> {
+        self.event_batches.submit((events, dating), |batches| {
+            self.write(|writer| {
+                batches.iter().map(|(batch, dating)| writer.add_events(batch, *dating)).collect()
+            })
         })
     }
 

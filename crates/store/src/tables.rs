@@ -6,6 +6,7 @@ use std::path::Path;
 
 use newsvane_records::{Action, Event, FeedId, Id, Kind, Timestamp};
 
+use crate::codes::fingerprint;
 use crate::feeds::tables::FeedTables;
 use crate::{Position, Presence, Result};
 
@@ -40,6 +41,19 @@ pub struct EventRow<'a> {
     pub reader: Number,
     pub article: Number,
     pub event: &'a Event,
+}
+
+impl EventRow<'_> {
+    /// What tells it from others of the same reader, article, kind and time: the fingerprint of its list or, as
+    /// events with no reader may be anybody's, of their id. It is 0 where there is neither.
+    pub fn list_fingerprint(&self) -> i64 {
+        let own_id = self.event.id.as_ref().filter(|_| self.reader == NOBODY);
+        own_id.or(self.event.list.as_ref()).map_or(0, fingerprint)
+    }
+
+    pub fn id_fingerprint(&self) -> Option<i64> {
+        self.event.id.as_ref().map(fingerprint)
+    }
 }
 
 /// A choice as it is stored: kind, key and JSON.

@@ -6,6 +6,7 @@ use newsvane_records::{Article, Event, Id, Kind, Timestamp};
 use serde::Serialize;
 
 use crate::change::Change;
+use crate::dating::{self, Dating};
 use crate::tables::{ArticleRow, EventRow, NOBODY, Number, Tables};
 use crate::{Result, Subscription, View};
 
@@ -63,7 +64,7 @@ impl Writer {
         for (slot, (article, _)) in last_copies {
             let (row, json) = (rows[slot], serde_json::to_string(article)?);
             let first_seen = row.first_seen.min(seen[slot].1);
-            let entry = Some(first_seen.min(article.published.unwrap_or(Timestamp::MAX)));
+            let entry = Some(dating::entry(first_seen, article.published.unwrap_or(first_seen)));
             let dated = ArticleRow { first_seen, entry, ..row };
             let is_edited = held.get(&row.number) != Some(&json);
             if is_edited {
@@ -94,17 +95,19 @@ impl Writer {
     }
 
     /// Adds events and counts those that were new.
-    pub fn add_events(&mut self, events: &[Event]) -> Result<usize> {
-        self.add_events_of(events, &mut HashMap::new())
+    pub fn add_events(&mut self, events: &[Event], dating: Dating) -> Result<usize> {
+        let sightings = dating.sightings(events, || self.latest_event())?.collect();
+        self.add_events_of(events, sightings, &mut HashMap::new())
     }
 
-    /// The same, given the numbers of some readers, to which it adds the others.
+    /// The same, given what each says of its article's age, and the numbers of some readers, to which it adds the others.
     pub(crate) fn add_events_of(
         &mut self,
         events: &[Event],
+        sightings: Vec<(&Id, Timestamp)>,
         readers: &mut HashMap<Id, Number>,
     ) -> Result<usize> {
-        let (seen, article_slots) = earliest(events.iter().map(|event| (&event.article, event.time)));
+        let (seen, article_slots) = earliest(sightings.into_iter());
         let articles = self.sight(&seen)?;
         let named = events.iter().filter_map(|event| Some((event.reader.as_ref()?, event.time)));
         let (unknown, _) = earliest(named.filter(|(reader, _)| !readers.contains_key(*reader)));
@@ -129,11 +132,16 @@ impl Writer {
     fn sight(&mut self, seen: &[(&Id, Timestamp)]) -> Result<Vec<ArticleRow>> {
         let rows = self.tables().intern_articles(seen)?;
         let earlier = rows.iter().zip(seen).filter(|(row, (_, time))| *time < row.first_seen);
-        self.update_articles(&Vec::from_iter(earlier.map(|(row, &(_, time))| ArticleRow {
-            first_seen: time,
-            entry: row.entry.map(|entry| entry.min(time)),
-            ..*row
-        })))?;
+        let backdated = earlier.map(|(row, &(_, time))| {
+            // An entry that differs from the first sighting is the publisher's date.
+            let date = |entry| if entry == row.first_seen { time } else { entry };
+            ArticleRow {
+                first_seen: time,
+                entry: row.entry.map(|entry| dating::entry(time, date(entry))),
+                ..*row
+            }
+        });
+        self.update_articles(&Vec::from_iter(backdated))?;
         Ok(rows)
     }
 

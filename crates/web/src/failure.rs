@@ -59,7 +59,7 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
             Error::Invalid(fault) | Error::TooLarge(fault) => Self::Input(fault.message),
-            Error::Conflict(_) | Error::Feed(_) => Self::input(error),
+            Error::Conflict(_) | Error::Feed(_) | Error::OverQuota(_) => Self::input(error),
             Error::Unauthenticated(_) => Self::SignedOut,
             Error::Forbidden(_) => Self::Forbidden,
             Error::NotFound(_) => Self::Missing,

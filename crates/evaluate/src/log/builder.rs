@@ -1,9 +1,9 @@
 //! From records in any order to a log in the order of a store.
 
 use foldhash::{HashMap, HashSet};
-use newsvane_records::{Article, Event, Id, Timestamp};
+use newsvane_records::{Article, Event, Id, Kind, Timestamp};
 
-use super::{ArticleNumber, Log, Row};
+use super::{ArticleNumber, Log, Name, Row};
 
 /// Collects the records of a [`Log`], in any order.
 #[derive(Default)]
@@ -11,6 +11,8 @@ pub struct LogBuilder {
     log: Log,
     judgements: Vec<(Id, Id)>,
     labels: Vec<(Id, Id)>,
+    /// Of the events that have an id.
+    identities: HashSet<(Option<Name>, ArticleNumber, Kind, u64)>,
 }
 
 impl LogBuilder {
@@ -30,8 +32,13 @@ impl LogBuilder {
             list: event.list.as_ref().map(|list| self.log.labels.intern(list)),
             placement: event.placement.as_ref().map(|placement| self.log.labels.intern(placement)),
             seconds: event.seconds,
+            position: event.position,
+            personal: event.personal,
         };
-        self.log.rows.push(row);
+        let identity = event.id.as_ref().map(|id| (row.reader, row.article, row.kind, id.fingerprint()));
+        if identity.is_none_or(|identity| self.identities.insert(identity)) {
+            self.log.rows.push(row);
+        }
     }
 
     /// Records that `article` is relevant to a reader or topic.
@@ -51,7 +58,7 @@ impl LogBuilder {
 
     /// Puts the events in time order and drops the repeats, as a store would.
     pub fn finish(self) -> Log {
-        let Self { mut log, judgements, labels } = self;
+        let Self { mut log, judgements, labels, .. } = self;
         log.rows.sort_by_key(|row| row.time);
         drop_repeats(&mut log.rows);
         log.rows.chunk_by_mut(|a, b| a.time == b.time).for_each(bring_lists_together);
@@ -82,7 +89,8 @@ fn drop_repeats(rows: &mut Vec<Row>) {
             // One crowded instant must not make every later one slow to clear.
             seen.shrink_to(256);
         }
-        seen.insert((row.reader, row.article, row.kind, row.list))
+        // Alike events with no reader are different people's.
+        row.reader.is_none() || seen.insert((row.reader, row.article, row.kind, row.list))
     });
 }
 

@@ -50,6 +50,8 @@ pub(crate) struct Row {
     pub list: Option<Name>,
     placement: Option<Name>,
     seconds: Option<f32>,
+    position: Option<NonZeroU32>,
+    personal: bool,
 }
 
 impl Row {
@@ -124,6 +126,9 @@ impl Log {
             list: row.list.map(|list| self.list_id(list)),
             placement: row.placement.map(|placement| self.labels.text(placement).into()),
             seconds: row.seconds,
+            position: row.position,
+            id: None,
+            personal: row.personal,
         }
     }
 }

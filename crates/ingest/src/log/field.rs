@@ -22,7 +22,8 @@ macro_rules! fields {
 
 fields! {
     Reader "reader", Article "article", Time "time", Kind "kind", List "list", Placement "placement",
-    Seconds "seconds", Id "id", Title "title", Summary "summary", Body "body", BodyHtml "body_html",
+    Seconds "seconds", Position "position", EventId "event_id", Personal "personal",
+    Id "id", Title "title", Summary "summary", Body "body", BodyHtml "body_html",
     Url "url", Image "image", Source "source", Language "language", Categories "categories", Tags "tags",
     Published "published", Expires "expires", Attributes "attributes", FirstSeen "first_seen",
     PublishersOwn "publishers_own", Key "key", Value "value"
@@ -33,6 +34,11 @@ impl Field {
     pub const OF_EVENT: &[Self] = Self::ALL.split_at(Self::Id as usize).0;
     pub const OF_ARTICLE: &[Self] = Self::ALL.split_at(Self::Key as usize).0.split_at(Self::Id as usize).1;
     pub const OF_STATE: &[Self] = &[Self::Kind, Self::Key, Self::Value];
+
+    /// Its name in a file. One `--map` serves articles and events, so there the two ids need different names.
+    pub fn column(self) -> &'static str {
+        if self == Self::EventId { Self::Id.name() } else { self.name() }
+    }
 }
 
 /// A file's own names for fields, written as `reader=user_id,article=item_id,time=timestamp`.
@@ -51,7 +57,7 @@ impl ColumnMap {
 
     /// Whether the column with this name holds the field.
     pub(super) fn holds(&self, column: &str, field: Field) -> bool {
-        same_name(column, self.renamed(field).unwrap_or(field.name()))
+        same_name(column, self.renamed(field).unwrap_or(field.column()))
     }
 }
 

@@ -60,7 +60,10 @@ impl Columns {
         let mut positions = [None; Field::ALL.len()];
         for &field in content.fields() {
             let mut holders = (0..names.len()).filter(|&column| map.holds(&names[column], field));
-            positions[field as usize] = holders.next();
+            let column = holders.next();
+            // An `id` that is mapped to the reader or the article is not the event's own as well.
+            let is_taken = field == Field::EventId && positions.contains(&column);
+            positions[field as usize] = column.filter(|_| !is_taken);
             if let Some(second) = holders.next() {
                 return Err(place.field_error(&names[second], Problem::Repeated));
             }

@@ -71,6 +71,9 @@ impl<'a> Row<'a> {
             list: self.get_filled(Field::List, Value::id)?,
             placement: self.get_filled(Field::Placement, |value| value.text().map(Into::into))?,
             seconds: self.get_known(Field::Seconds, |value| value.seconds(&mut pass.decimals))?,
+            position: self.get_if_ours(Field::Position, pass, Value::position),
+            id: self.get_if_ours(Field::EventId, pass, Value::id),
+            personal: self.get_if_ours(Field::Personal, pass, Value::flag).unwrap_or(false),
         })
     }
 
@@ -115,14 +118,25 @@ impl<'a> Row<'a> {
         self.get_filled(field, parse)
     }
 
+    /// Like `get_known`, for a name that a file may well use for something else. Such a value is left out with a notice.
+    fn get_if_ours<T>(&self, field: Field, pass: &mut Pass, parse: impl Parse<'a, T>) -> Option<T> {
+        self.get_known(field, parse).unwrap_or_else(|_| {
+            pass.ignore(self.name(field));
+            None
+        })
+    }
+
     fn require<T>(&self, field: Field, parse: impl Parse<'a, T>) -> Result<T, Error> {
         self.get(field, parse)?.ok_or_else(|| self.error(field, Problem::Missing))
     }
 
-    /// Names the field as the file does.
     fn error(&self, field: Field, problem: Problem) -> Error {
-        let name = self.columns.position(field).map_or(field.name(), |column| &self.columns.names[column]);
-        self.place.field_error(name, problem)
+        self.place.field_error(self.name(field), problem)
+    }
+
+    /// Names the field as the file does.
+    fn name(&self, field: Field) -> &'a str {
+        self.columns.position(field).map_or(field.name(), |column| &self.columns.names[column])
     }
 }
 

@@ -1,6 +1,7 @@
 //! A cell or a JSON value, as the type that its field calls for.
 
 use std::borrow::Cow;
+use std::num::NonZeroU32;
 
 use newsvane_records::{Id, Timestamp};
 use serde::Deserialize;
@@ -59,6 +60,18 @@ impl<'a> Value<'a> {
         let text = self.text()?;
         let seconds = decimals.parse(&text)?.filter(|seconds| seconds.is_finite() && *seconds >= 0.0);
         seconds.ok_or_else(|| Problem::unexpected("a number of seconds, such as 12.5,", &text))
+    }
+
+    /// A data frame writes a column of integers that has gaps as `3.0`.
+    pub fn position(self) -> Result<NonZeroU32, Problem> {
+        let text = self.text()?;
+        let digits = text.strip_suffix(".0").unwrap_or(&text);
+        digits.parse().map_err(|_| Problem::unexpected("a position, from 1,", &text))
+    }
+
+    /// Spreadsheets write `TRUE`, and Python `True`.
+    pub fn flag(self) -> Result<bool, Problem> {
+        self.raw().to_lowercase().parse().map_err(|_| Problem::unexpected("true or false", self.raw()))
     }
 
     pub fn list(self) -> Result<Vec<String>, Problem> {

@@ -1,3 +1,4 @@
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -34,7 +35,7 @@ impl LogWriter {
         }
         let [articles, events, states] = NAMES.map(|name| Output::create(folder, name));
         let mut log = Self { articles: articles?, events: events?, states: states? };
-        let header: Vec<_> = Field::OF_EVENT.iter().map(|field| field.name()).collect();
+        let header: Vec<_> = Field::OF_EVENT.iter().map(|field| field.column()).collect();
         log.events.line(|out| out.write_all(header.join(",").as_bytes()))?;
         Ok(log)
     }
@@ -53,14 +54,17 @@ impl LogWriter {
 
     /// Adds an event.
     pub fn event(&mut self, event: &Event) -> Result<(), Error> {
-        let Event { reader, article, kind, time, list, placement, seconds } = event;
+        let Event { reader, article, kind, time, list, placement, seconds, position, id, personal } = event;
         self.events.line(|out| {
             write_cell(out, reader.as_deref())?;
             write_cell(out, Some(article))?;
             write!(out, "{time},{},", kind.name())?;
             write_cell(out, list.as_deref())?;
             write_cell(out, placement.as_deref())?;
-            seconds.map_or(Ok(()), |seconds| write!(out, "{seconds}"))
+            write_number(out, *seconds)?;
+            write_number(out, *position)?;
+            write_cell(out, id.as_deref())?;
+            out.write_all(if *personal { b"true" } else { b"" })
         })
     }
 
@@ -87,6 +91,14 @@ fn write_cell(out: &mut impl Write, text: Option<&str>) -> io::Result<()> {
         write!(out, "\"{guard}{}\",", text.replace('"', "\"\""))
     } else {
         write!(out, "{guard}{text},")
+    }
+}
+
+/// Writes a number and a comma.
+fn write_number(out: &mut impl Write, number: Option<impl Display>) -> io::Result<()> {
+    match number {
+        Some(number) => write!(out, "{number},"),
+        None => out.write_all(b","),
     }
 }
 

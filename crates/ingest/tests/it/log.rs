@@ -62,6 +62,18 @@ fn an_error_names_the_file_line_and_field() {
 }
 
 #[test]
+fn columns_that_only_share_a_name_with_position_and_id_spoil_nothing() {
+    let log = tempfile::tempdir().unwrap();
+    std::fs::write(log.path().join("events.csv"), "reader,id,time,position\nr,a,5,left\nr,a,6,2.0\n")
+        .unwrap();
+    let options = Options { map: "article=id".parse().unwrap(), ..Options::default() };
+    let (records, summary) = read(&log, &options).unwrap();
+    let second = Event { position: 2.try_into().ok(), ..event("r", "a", Kind::Read, "6") };
+    assert_eq!(records, [event("r", "a", Kind::Read, "5"), second].map(Record::Event));
+    assert_eq!(summary.notices, [newsvane_ingest::Notice::Ignored(vec!["position".into()])]);
+}
+
+#[test]
 fn export_then_import_loses_nothing() {
     let article: Article = serde_json::from_value(json!({
         "id": "=a", "title": "", "summary": "s", "body": "one\ntwo", "url": "u", "image": "i", "source": "o",
@@ -73,6 +85,9 @@ fn export_then_import_loses_nothing() {
         list: "1.0E+8".parse().ok(),
         placement: Some(" top, \"left\"\r\n".into()),
         seconds: Some(0.1),
+        position: 12.try_into().ok(),
+        id: "-1".parse().ok(),
+        personal: true,
         ..event("'@r", "=a", Kind::Shown, "1394253060.5")
     };
     let state = State { kind: "deleted".into(), key: "b".into(), value: json!(null) };

@@ -14,7 +14,7 @@ fn ferry() -> Site {
 
 fn add_read(site: &Site) {
     let read = Event::new(None, id("a"), Kind::Read, Timestamp::now());
-    site.store.add_events(vec![read]).expect("the event is stored");
+    site.store.add_events(vec![read], newsvane_store::Dating::ByEvents).expect("the event is stored");
 }
 
 #[test]

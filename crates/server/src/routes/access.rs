@@ -1,9 +1,10 @@
 use axum::Json;
 use axum::http::StatusCode;
-use newsvane_service::{Admin, Key, KeyRequest, NewKey, Token, TokenRequest};
+use newsvane_service::{Admin, Key, KeyRequest, NewKey, Sender, Token, TokenRequest};
 use utoipa_axum::routes;
 
 use super::Routes;
+use super::origin::Origin;
 use crate::app::App;
 use crate::extract::{PathId, Proof, Who};
 use crate::gate::Payload;
@@ -21,8 +22,14 @@ pub fn routes() -> Routes {
 /// An admin key can get one for any reader, and a site key only for a new visitor.
 #[utoipa::path(post, path = "/v1/tokens", tag = "access", request_body = TokenRequest,
     responses((status = OK, description = "The token", body = Token)))]
-async fn issue_token(app: App, Who(caller): Who, body: Payload) -> Reply<Json<Token>> {
+async fn issue_token(
+    app: App,
+    Who(caller): Who,
+    Origin(address): Origin,
+    body: Payload,
+) -> Reply<Json<Token>> {
     let request = body.parse()?;
+    app.service.quotas.charge_token(Sender::of(&caller, address))?;
     app.call(move |service| service.access.issue_token(&caller, request)).await
 }
 

@@ -1,17 +1,16 @@
-use std::sync::Arc;
-
+use axum::Json;
 use axum::http::StatusCode;
-use axum::{Extension, Json};
 use newsvane_records::{Id, Kind};
-use newsvane_service::{ActingFor, EventCounts, NewEvent, Role};
+use newsvane_service::{ActingFor, EventCounts, NewEvent};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::Routes;
+use super::origin::Origin;
 use crate::app::App;
 use crate::extract::{Proof, Query, Who};
-use crate::gate::{ClientAddress, Payload};
+use crate::gate::Payload;
 use crate::problem::Reply;
 
 pub fn routes() -> Routes {
@@ -27,19 +26,12 @@ pub fn routes() -> Routes {
 async fn add_events(
     app: App,
     Who(caller): Who,
-    from: Option<Extension<ClientAddress>>,
+    Origin(address): Origin,
     body: Payload,
 ) -> Reply<Json<EventCounts>> {
-    let shared = Arc::clone(&app);
     app.blocking(move |service| {
-        let mut events = body.parse_batch(|count| service.events.admit_batch(&caller, count))?;
-        if let (Role::Site, Some(Extension(ClientAddress(address)))) = (caller.role(), from) {
-            let (now, allowed) = (service.node.now(), service.events.allowed_times(&caller));
-            for event in &mut events {
-                shared.repeats.fold(address, event, now, &allowed);
-            }
-        }
-        Ok(Json(service.events.add(&caller, events)?))
+        let events = body.parse_batch(|count| service.events.admit_batch(&caller, count))?;
+        Ok(Json(service.events.add_from(&caller, address, events)?))
     })
     .await
 }

@@ -6,6 +6,7 @@ mod events;
 mod experiments;
 mod lists;
 mod operations;
+mod origin;
 mod readers;
 mod script;
 

@@ -1,10 +1,11 @@
 use axum::Json;
 use axum::http::StatusCode;
 use newsvane_records::Preferences;
-use newsvane_service::{ActingFor, Error, Merged, PreferenceChanges, Profile, ReaderExport, Visitor};
+use newsvane_service::{ActingFor, Error, Merged, PreferenceChanges, Profile, ReaderExport, Sender, Visitor};
 use utoipa_axum::routes;
 
 use super::Routes;
+use super::origin::Origin;
 use crate::app::App;
 use crate::extract::{Proof, Who};
 use crate::gate::Payload;
@@ -47,9 +48,12 @@ async fn get_preferences(app: App, Proof(reader): Proof<ActingFor>) -> Reply<Jso
     responses((status = OK, description = "The preferences as they now are", body = Preferences)))]
 async fn change_preferences(
     app: App,
+    Who(caller): Who,
     Proof(reader): Proof<ActingFor>,
+    Origin(address): Origin,
     body: Payload,
 ) -> Reply<Json<Preferences>> {
+    app.service.quotas.charge_records(Sender::of(&caller, address), 1, body.0.len())?;
     let changes = body.parse()?;
     app.call(move |service| service.readers.change_preferences(&reader, changes)).await
 }

@@ -9,10 +9,10 @@ mod lookup;
 mod replica;
 mod status;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use newsvane_engine::RankerView;
+use newsvane_engine::{RankerView, State};
 use newsvane_records::Timestamp;
 use newsvane_store::{Presence, Store, View, Writer};
 
@@ -137,6 +137,10 @@ impl Node {
 
     pub(crate) fn has_variant(&self, name: &str) -> bool {
         self.find_variant(name).is_some()
+    }
+
+    pub(crate) fn state(&self) -> Arc<State> {
+        self.main().memory().engine.state()
     }
 
     pub(crate) fn rankers(&self) -> RankerView {

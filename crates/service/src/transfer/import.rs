@@ -4,6 +4,7 @@ use newsvane_store::SERVING;
 
 use super::loading::Loader;
 use super::reading::{BatchSize, in_batches};
+use super::span::Span;
 use super::{Keys, Transfer};
 use crate::pacing::giving_way;
 use crate::{Admin, Error, Result, choice_kinds};
@@ -12,10 +13,9 @@ const LARGE: BatchSize = BatchSize { events: 50_000, others: 1000 };
 /// Few enough that a server's write which comes behind them waits only for milliseconds.
 const SMALL: BatchSize = BatchSize { events: 1000, others: 100 };
 
-/// Followers take this many events and articles in their stride. More, or events this late, call for a replay.
+/// Followers take this many events and articles in their stride. More call for a replay.
 const FOLLOWED_EVENTS: u64 = 100_000;
 const FOLLOWED_ARTICLES: u64 = 20_000;
-const FOLLOWED_LATENESS_SECONDS: f64 = 3600.0;
 
 /// What an import did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -34,14 +34,6 @@ pub struct Imported {
     pub omitted_keys: usize,
     /// The time of the latest event in the files.
     pub latest_event: Option<Timestamp>,
-}
-
-/// The times of a log's records.
-#[derive(Default)]
-struct Span {
-    earliest_event: Option<Timestamp>,
-    latest_event: Option<Timestamp>,
-    latest_published: Option<Timestamp>,
 }
 
 impl Transfer {
@@ -74,7 +66,7 @@ impl Transfer {
             if new_events as u64 > FOLLOWED_EVENTS || (new_events > 0 && span.is_late(store_latest)) {
                 writer.call_for_replay();
             }
-            Ok(Imported { read, new_events, latest_event: span.latest_event, ..loader.outcome })
+            Ok(Imported { read, new_events, latest_event: span.latest_event(), ..loader.outcome })
         })
     }
 
@@ -107,7 +99,7 @@ impl Transfer {
             Ok(())
         };
         written.and(replayed).map_err(|cause| Error::Incomplete(cause.into()))?;
-        Ok(Imported { read, latest_event: span.latest_event, ..loader.outcome })
+        Ok(Imported { read, latest_event: span.latest_event(), ..loader.outcome })
     }
 
     fn write_in_steps(&self, source: &Source, loader: &mut Loader, progress: impl Fn()) -> Result<Summary> {
@@ -121,34 +113,5 @@ impl Transfer {
             progress();
             Ok(())
         })
-    }
-}
-
-impl Span {
-    fn cover(&mut self, records: &[Record]) {
-        for record in records {
-            match record {
-                Record::Article { article, .. } => {
-                    self.latest_published = self.latest_published.max(article.published)
-                }
-                Record::Event(event) => {
-                    self.earliest_event =
-                        Some(self.earliest_event.map_or(event.time, |time| time.min(event.time)));
-                    self.latest_event = self.latest_event.max(Some(event.time));
-                }
-                _ => {}
-            }
-        }
-    }
-
-    /// Articles arrive at the log's latest time or, if it has no times at all, with what is stored.
-    fn default_arrival(&self, store_latest: Option<Timestamp>) -> Option<Timestamp> {
-        self.latest_event.or(self.latest_published).or(store_latest)
-    }
-
-    /// Whether events come so long before the store's latest that followers cannot take them in order.
-    fn is_late(&self, store_latest: Option<Timestamp>) -> bool {
-        let lateness = store_latest.zip(self.earliest_event).map(|(latest, ours)| latest.seconds_since(ours));
-        lateness.is_none_or(|seconds| seconds > FOLLOWED_LATENESS_SECONDS)
     }
 }

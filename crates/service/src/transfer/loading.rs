@@ -8,10 +8,12 @@ use newsvane_store::{Bulk, Writer};
 use super::{Imported, Keys, choices};
 use crate::Result;
 use crate::articles::{carriers, was_deleted};
+use crate::events::Copies;
 
 pub struct Loader {
     keys: Keys,
     began: Timestamp,
+    copies: Copies,
     /// The first sighting of an article that comes with none.
     pub default_arrival: Timestamp,
     /// Whether followers are kept from its articles and events, to be told to replay instead.
@@ -22,7 +24,14 @@ pub struct Loader {
 impl Loader {
     pub fn new(keys: Keys) -> Self {
         let began = Timestamp::now();
-        Self { keys, began, default_arrival: began, is_withheld: false, outcome: Imported::default() }
+        Self {
+            keys,
+            began,
+            copies: Copies::default(),
+            default_arrival: began,
+            is_withheld: false,
+            outcome: Imported::default(),
+        }
     }
 
     /// Gives the articles that came with no first sighting.
@@ -34,7 +43,10 @@ impl Loader {
                     self.outcome.deleted_articles += 1;
                 }
                 Record::Article { article, provenance } => articles.push((article, provenance)),
-                Record::Event(event) => events.push(event),
+                Record::Event(mut event) => {
+                    self.copies.tell_apart(&mut event);
+                    events.push(event);
+                }
                 Record::State(state) => states.push(state),
                 Record::Judgement(_) | Record::Labels(_) => {}
             }

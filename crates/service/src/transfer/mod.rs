@@ -5,6 +5,7 @@ mod export;
 mod import;
 mod loading;
 mod reading;
+mod span;
 
 use std::sync::Arc;
 

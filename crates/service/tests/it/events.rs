@@ -6,7 +6,7 @@ use crate::{Site, id};
 
 /// The first event dates an undated article, and retention goes by that date.
 #[test]
-fn only_an_admin_can_date_an_article_far_back() {
+fn only_an_admin_can_backdate_an_article() {
     let site = Site::new();
     site.put(json!([{"id": "a", "title": "Ferry"}])).unwrap();
     let (ann, now) = (site.reader("ann"), site.node.now());
@@ -17,6 +17,6 @@ fn only_an_admin_can_date_an_article_far_back() {
     };
     let (lately, long_ago) = (now.plus_seconds(-3600.0), Timestamp::from_seconds(1));
     assert_eq!(read_at(&ann, long_ago), (false, now));
-    assert_eq!(read_at(&ann, lately), (true, lately));
-    assert_eq!(read_at(site.admin.caller(), long_ago), (true, long_ago));
+    assert_eq!(read_at(&ann, lately), (true, now));
+    assert_eq!(read_at(site.admin.caller(), lately), (true, lately));
 }

@@ -72,3 +72,20 @@ fn a_huge_import_that_is_interrupted_is_completed_by_another_run_and_followed_by
     assert_eq!(import(&|| ()).unwrap().new_articles, 20_001 - 100);
     assert_eq!(updates(&store, before), [Update::Everything]);
 }
+
+#[test]
+fn one_dated_row_does_not_date_the_undated() {
+    let site = Site::new();
+    let undated = (1..5).map(|number| json!({"id": number}));
+    let began = Timestamp::now();
+    site.import("articles.jsonl", articles(1).chain(undated)).unwrap();
+    let view = site.node.inspect(&site.admin).unwrap();
+    assert_eq!(view.all_articles().filter(|found| found.as_ref().unwrap().date() >= began).count(), 4);
+}
+
+#[test]
+fn alike_anonymous_rows_all_count_but_only_in_the_first_import() {
+    let site = Site::new();
+    let import = || site.import("events.jsonl", vec![json!({"article": "a", "time": 1_400_000_000}); 50]);
+    assert_eq!([import(), import()].map(|imported| imported.unwrap().new_events), [50, 0]);
+}

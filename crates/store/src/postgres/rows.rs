@@ -1,5 +1,7 @@
 //! Turning rows into records, and records into the arrays that statements take.
 
+use std::num::NonZeroU32;
+
 use newsvane_records::{Action, Event, FeedId, Id, Timestamp};
 use tokio_postgres::Row;
 use tokio_postgres::types::FromSqlOwned;
@@ -58,7 +60,8 @@ macro_rules! select_events {
     ($rest:literal) => {
         concat!(
             "SELECT number, (SELECT id FROM readers r WHERE r.number = reader),
-                    (SELECT id FROM articles a WHERE a.number = article), kind, time, list, placement, seconds
+                    (SELECT id FROM articles a WHERE a.number = article), kind, time, list, placement, seconds,
+                    position, id, personal
              FROM events ",
             $rest
         )
@@ -75,6 +78,11 @@ pub fn event(row: &Row) -> Result<Event> {
         list: id(row, 5)?,
         placement: text(row, 6)?.map(Into::into),
         seconds: row.try_get(7)?,
+        position: row
+            .try_get::<_, Option<i64>>(8)?
+            .and_then(|number| NonZeroU32::new(number.try_into().ok()?)),
+        id: id(row, 9)?,
+        personal: row.try_get(10)?,
     })
 }
 

@@ -174,11 +174,14 @@ impl Tables for Lease {
                    added AS (
                        INSERT INTO events
                        SELECT (SELECT before FROM taken) + place,
-                              reader, time, article, list_fingerprint, seconds, kind, list, placement
+                              reader, time, article, list_fingerprint, seconds, kind, list, placement,
+                              position, id, id_fingerprint, personal
                        FROM unnest($2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::real[],
-                                   $7::bigint[], $8::bytea[], $9::bytea[]) WITH ORDINALITY
-                            AS given (reader, time, article, list_fingerprint, seconds, kind, list, placement, place)
-                       ON CONFLICT (reader, time, article, list_fingerprint, kind) DO NOTHING RETURNING 1)
+                                   $7::bigint[], $8::bytea[], $9::bytea[], $10::bigint[], $11::bytea[],
+                                   $12::bigint[], $13::boolean[]) WITH ORDINALITY
+                            AS given (reader, time, article, list_fingerprint, seconds, kind, list, placement,
+                                      position, id, id_fingerprint, personal, place)
+                       ON CONFLICT DO NOTHING RETURNING 1)
                    SELECT (SELECT count(*) FROM added), before + 1 FROM taken";
         let count = rows.len() as i64;
         let insert = || {
@@ -189,11 +192,15 @@ impl Tables for Lease {
                     &column(rows, |row| row.reader),
                     &column(rows, |row| row.event.time.millis()),
                     &column(rows, |row| row.article),
-                    &column(rows, |row| row.event.list.as_ref().map_or(0, fingerprint)),
+                    &column(rows, EventRow::list_fingerprint),
                     &column(rows, |row| row.event.seconds),
                     &column(rows, |row| kind_code(row.event.kind)),
                     &column(rows, |row| row.event.list.as_deref().map(str::as_bytes)),
                     &column(rows, |row| row.event.placement.as_deref().map(str::as_bytes)),
+                    &column(rows, |row| row.event.position.map(|position| i64::from(position.get()))),
+                    &column(rows, |row| row.event.id.as_deref().map(str::as_bytes)),
+                    &column(rows, EventRow::id_fingerprint),
+                    &column(rows, |row| row.event.personal),
                 ],
                 |row| Ok((row.try_get::<_, i64>(0)?, row.try_get::<_, Number>(1)?)),
             )
@@ -279,7 +286,10 @@ impl Tables for Lease {
     fn move_events(&self, from: Number, to: Number) -> Result<usize> {
         let sql = "UPDATE events e SET reader = $2 WHERE reader = $1 AND NOT EXISTS (
                        SELECT FROM events WHERE (reader, time, article, list_fingerprint, kind)
-                                                = ($2, e.time, e.article, e.list_fingerprint, e.kind) OFFSET 0)";
+                                                = ($2, e.time, e.article, e.list_fingerprint, e.kind) OFFSET 0)
+                   AND NOT EXISTS (
+                       SELECT FROM events WHERE (reader, article, kind, id_fingerprint)
+                                                = ($2, e.article, e.kind, e.id_fingerprint) OFFSET 0)";
         self.run(sql, &[&from, &to])
     }
 

@@ -44,3 +44,10 @@ CREATE TABLE entries (
 CREATE UNIQUE INDEX entries_by_article ON entries (article, feed);
 CREATE INDEX entries_by_feed ON entries (feed);
 CREATE INDEX entries_by_key ON entries (feed, key_digest) WHERE key_digest IS NOT NULL;
+
+-- An event with an id and no reader has the fingerprint of that id in `list_fingerprint` too.
+ALTER TABLE events ADD COLUMN position INTEGER;
+ALTER TABLE events ADD COLUMN id TEXT;
+ALTER TABLE events ADD COLUMN id_fingerprint INTEGER;
+ALTER TABLE events ADD COLUMN personal INTEGER NOT NULL DEFAULT 0;
+CREATE UNIQUE INDEX events_by_id ON events (reader, article, kind, id_fingerprint) WHERE id_fingerprint IS NOT NULL;

@@ -35,7 +35,10 @@ fn create(lease: &Lease, definition: &str) -> Result<usize> {
     match lease.execute_batch(definition) {
         Err(error) if error.sqlite_error_code() == Some(ErrorCode::ConstraintViolation) => {
             let sql = "DELETE FROM events WHERE number NOT IN (
-                           SELECT min(number) FROM events GROUP BY reader, time, article, kind, list_fingerprint)";
+                           SELECT min(number) FROM events GROUP BY reader, time, article, kind, list_fingerprint)
+                       OR id_fingerprint IS NOT NULL AND number NOT IN (
+                           SELECT min(number) FROM events WHERE id_fingerprint IS NOT NULL
+                           GROUP BY reader, article, kind, id_fingerprint)";
             let repeats = lease.execute(sql, [])?;
             Ok(lease.execute_batch(definition).map(|()| repeats)?)
         }

@@ -78,7 +78,8 @@ pub fn document(row: &Row) -> Result<Document> {
 macro_rules! select_events {
     ($rest:literal) => {
         concat!(
-            "SELECT events.number, readers.id, articles.id, kind, time, list, placement, seconds FROM events
+            "SELECT events.number, readers.id, articles.id, kind, time, list, placement, seconds,
+                    position, events.id, personal FROM events
              LEFT JOIN readers ON readers.number = reader LEFT JOIN articles ON articles.number = article ",
             $rest
         )
@@ -95,6 +96,9 @@ pub fn event(row: &Row) -> Result<Event> {
         list: id(row, 5)?,
         placement: text(row, 6)?.map(Into::into),
         seconds: row.get(7)?,
+        position: row.get(8)?,
+        id: id(row, 9)?,
+        personal: row.get(10)?,
     })
 }
 

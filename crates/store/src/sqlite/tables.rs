@@ -142,15 +142,25 @@ impl Tables for Lease {
         // A counter, as SQLite would hand out the numbers of deleted events again.
         let first = self.next_event()?;
         // A row a statement, since one of many rows would keep a journal of every page that it touches.
-        let mut insert =
-            self.prepare_cached("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        let sql = "INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+        let mut insert = self.prepare_cached(sql)?;
         let mut next = first;
-        for EventRow { reader, article, event } in rows {
-            let Event { time, kind, list, placement, seconds, .. } = event;
-            let key = list.as_ref().map_or(0, fingerprint);
-            let (list, placement) = (list.as_deref(), placement.as_deref());
-            let row = (next, reader, time.millis(), article, kind_code(*kind), key, list, placement, seconds);
-            next += insert.execute(row)? as Number;
+        for row @ EventRow { reader, article, event } in rows {
+            next += insert.execute((
+                next,
+                reader,
+                event.time.millis(),
+                article,
+                kind_code(event.kind),
+                row.list_fingerprint(),
+                event.list.as_deref(),
+                event.placement.as_deref(),
+                event.seconds,
+                event.position,
+                event.id.as_deref(),
+                row.id_fingerprint(),
+                event.personal,
+            ))? as Number;
         }
         let new = (next - first) as usize;
         if new > 0 {

@@ -6,6 +6,8 @@ use crate::*;
 on_every_database!(
     the_last_copy_of_an_id_wins_and_keeps_the_first_arrival,
     an_article_is_first_seen_at_its_arrival_or_its_first_event,
+    only_times_that_are_borne_out_date_an_article,
+    an_article_that_is_published_again_is_replayed_at_its_new_date,
     deleting_an_article_keeps_its_events,
     a_scan_passes_page_boundaries_among_equal_times,
     an_unchanged_article_is_no_change,
@@ -29,17 +31,40 @@ fn the_last_copy_of_an_id_wins_and_keeps_the_first_arrival(store: Fixture) {
 }
 
 fn an_article_is_first_seen_at_its_arrival_or_its_first_event(store: Fixture) {
-    store.add_events(vec![read("r", "before", 20), read("r", "before", 10)]).unwrap();
+    store.add_events(vec![read("r", "before", 20), read("r", "before", 10)], ByEvents).unwrap();
     assert_eq!(stored(&store, "before"), None);
     store.commit(|w| w.put_articles(&["before", "late", "after"].map(|name| (article(name), at(50)))));
-    store.add_events(vec![read("r", "late", 30), read("r", "after", 70)]).unwrap();
+    store.add_events(vec![read("r", "late", 30), read("r", "after", 70)], ByEvents).unwrap();
     let seen = ["before", "late", "after"].map(|name| stored(&store, name).unwrap().first_seen);
     assert_eq!(seen, [at(10), at(30), at(50)]);
 }
 
+fn only_times_that_are_borne_out_date_an_article(store: Fixture) {
+    const DAY: i64 = 86_400;
+    let (today, last_week) = (9000 * DAY, 8993 * DAY);
+    store.add_events(vec![read("r", "unset", 0)], ByEvents).unwrap();
+    store.add_events(vec![read("r", "other", today)], ByEvents).unwrap();
+    store.add_events(vec![read("r", "awaited", last_week)], ByEvents).unwrap();
+    let names = ["unset", "awaited", "lone", "public", "outlier", "filled"];
+    store.commit(|w| w.put_articles(&names.map(|name| (article(name), at(today)))));
+    store.add_events((0..10).map(|k| read("r", "lone", last_week + k)).collect(), ByEvents).unwrap();
+    store.add_events(vec![read("r", "public", today - 600)], ByArrival(at(today))).unwrap();
+    let back_fill = ["r", "s", "t", "u"].map(|reader| read(reader, "filled", last_week));
+    store.add_events([&back_fill[..], &[read("v", "outlier", 5000 * DAY)]].concat(), ByEvents).unwrap();
+    let seen = names.map(|name| stored(&store, name).unwrap().first_seen);
+    assert_eq!(seen, [today, today, today, today, today, last_week].map(at));
+}
+
+fn an_article_that_is_published_again_is_replayed_at_its_new_date(store: Fixture) {
+    for time in [at(1), at(9_000_000)] {
+        store.commit(|w| w.put_articles(&[(Article { published: Some(time), ..article("a") }, time)]));
+    }
+    assert_eq!(store.read().unwrap().entries(at(8_000_000)).count(), 1);
+}
+
 fn deleting_an_article_keeps_its_events(store: Fixture) {
     store.commit(|w| w.put_articles(&[(article("a"), at(1))]));
-    store.add_events(vec![read("r", "a", 2)]).unwrap();
+    store.add_events(vec![read("r", "a", 2)], ByEvents).unwrap();
     assert_eq!(store.commit(|w| w.delete_articles(&[&id("a"), &id("unknown")])), 1);
     assert_eq!(store.read().unwrap().all_articles().count(), 0);
     assert_eq!(all_events(&store), [read("r", "a", 2)]);
@@ -64,7 +89,7 @@ fn an_unchanged_article_is_no_change(store: Fixture) {
 
 fn articles_are_found_by_fingerprint(store: Fixture) {
     store.commit(|w| w.put_articles(&[(article("a"), at(1)), (article("b"), at(1))]));
-    store.add_events(vec![read("r", "only named", 2)]).unwrap();
+    store.add_events(vec![read("r", "only named", 2)], ByEvents).unwrap();
     let keys = ["b", "only named", "unknown", "a"].map(|name| id(name).fingerprint());
     let found = store.read().unwrap().articles_by_key(&keys).unwrap();
     assert_eq!(Vec::from_iter(found.into_iter().map(|dated| dated.article)), [article("b"), article("a")]);

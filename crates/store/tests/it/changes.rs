@@ -20,11 +20,11 @@ fn another_process_follows_each_change_once(store: Fixture) {
     let mut position = Position::default();
     let other = store.second();
     store.commit(|w| w.put_articles(&[(article("a"), at(1))]));
-    store.add_events(vec![read("r", "a", 3), read("r", "a", 2)]).unwrap();
+    store.add_events(vec![read("r", "a", 3), read("r", "a", 2)], ByEvents).unwrap();
     let events = Update::Events(vec![read("r", "a", 2), read("r", "a", 3)]);
     assert_eq!(followed(&other, &mut position), [dated(article("a"), 1), events]);
 
-    store.add_events(vec![read("r", "a", 3)]).unwrap();
+    store.add_events(vec![read("r", "a", 3)], ByEvents).unwrap();
     store.commit(|w| w.delete_articles(&[&id("a")]));
     store.commit(|w| w.set_choice("pin", "a", &1));
     let choice = Update::Choice { kind: "pin".into(), key: "a".into() };
@@ -34,9 +34,9 @@ fn another_process_follows_each_change_once(store: Fixture) {
 }
 
 fn events_after_an_erasure_are_not_taken_for_the_erased_ones(store: Fixture) {
-    store.add_events(vec![read("gone", "a", 1)]).unwrap();
+    store.add_events(vec![read("gone", "a", 1)], ByEvents).unwrap();
     store.erase_reader(&id("gone")).unwrap();
-    store.add_events(vec![read("r", "a", 2)]).unwrap();
+    store.add_events(vec![read("r", "a", 2)], ByEvents).unwrap();
     let erasure = Update::ReaderGone(id("gone").fingerprint());
     let expected = [Update::Events(vec![]), erasure, Update::Events(vec![read("r", "a", 2)])];
     assert_eq!(followed(&store, &mut Position::default()), expected);
@@ -44,7 +44,7 @@ fn events_after_an_erasure_are_not_taken_for_the_erased_ones(store: Fixture) {
 
 fn a_view_does_not_see_later_writes(store: Fixture) {
     let view = store.read().unwrap();
-    store.add_events(vec![read("r", "a", 1)]).unwrap();
+    store.add_events(vec![read("r", "a", 1)], ByEvents).unwrap();
     assert_eq!(view.latest_event(), Ok(None));
 }
 
@@ -52,7 +52,7 @@ fn an_article_enters_when_it_is_published_or_first_named(store: Fixture) {
     let old = Article { published: Some(at(1000)), ..article("old") };
     let arrivals = [old, article("read"), article("unread")].map(|article| (article, at(90_000)));
     store.commit(|w| w.put_articles(&arrivals));
-    store.add_events(vec![read("r", "read", 20_000), read("r", "old", 10_000)]).unwrap();
+    store.add_events(vec![read("r", "read", 20_000), read("r", "old", 10_000)], ByEvents).unwrap();
     let view = store.read().unwrap();
     let entries = view.entries(Timestamp::MIN).map(Result::unwrap);
     let found =

@@ -17,7 +17,7 @@ fn erased_ids_are_in_no_file() {
     };
     for round in 0..8 {
         let readers = (0..500).map(|k| name((round * 500 + k) * 7919 % 4000));
-        store.add_events(readers.map(|reader| read(&reader, "a", 1)).collect()).unwrap();
+        store.add_events(readers.map(|reader| read(&reader, "a", 1)).collect(), ByEvents).unwrap();
     }
     store.commit(|w| w.set_reader_choice(&id(&name(40)), "kind", Some(&1)));
     let files_hold = |text: &str| {
@@ -33,14 +33,14 @@ fn erased_ids_are_in_no_file() {
 #[test]
 fn erasure_waits_for_an_open_view_and_lets_writes_through_meanwhile() {
     let store = Fixture::sqlite();
-    store.add_events(vec![read("gone", "a", 1)]).unwrap();
+    store.add_events(vec![read("gone", "a", 1)], ByEvents).unwrap();
     let view = store.read().unwrap();
     std::thread::scope(|scope| {
         let erasing = scope.spawn(|| store.erase_reader(&id("gone")));
         while store.read().unwrap().knows_reader(&id("gone")).unwrap() {
             std::thread::yield_now();
         }
-        assert_eq!(store.add_events(vec![read("other", "a", 1)]), Ok(1));
+        assert_eq!(store.add_events(vec![read("other", "a", 1)], ByEvents), Ok(1));
         assert!(!erasing.is_finished());
         drop(view);
         assert_eq!(erasing.join().unwrap(), Ok(()));
@@ -62,7 +62,7 @@ fn a_damaged_snapshot_is_reported() {
 #[test]
 fn a_backup_is_a_store_that_takes_none_of_the_originals_snapshots() {
     let (store, elsewhere) = (Fixture::sqlite(), TempDir::new().unwrap());
-    store.add_events(vec![read("r", "a", 1)]).unwrap();
+    store.add_events(vec![read("r", "a", 1)], ByEvents).unwrap();
     save_snapshot(&store, "s", Snapshot { position: Position::default(), state: vec![] });
     store.back_up(elsewhere.path()).unwrap();
     assert!(matches!(store.back_up(elsewhere.path()), Err(Error::Occupied(_))));
@@ -77,7 +77,7 @@ fn a_checkpoint_moves_writes_into_the_main_file() {
     let store = Fixture::sqlite();
     let main_file =
         || String::from_utf8_lossy(&fs::read(store.folder().join("newsvane.db")).unwrap()).into_owned();
-    store.add_events(vec![read("just written", "a", 1)]).unwrap();
+    store.add_events(vec![read("just written", "a", 1)], ByEvents).unwrap();
     assert!(!main_file().contains("just written"));
     store.checkpoint().unwrap();
     assert!(main_file().contains("just written"));

@@ -28,6 +28,7 @@ use std::ops::Deref;
 use std::path::Path;
 
 use newsvane_records::{Article, Event, Id, Kind, Timestamp};
+use newsvane_store::Dating::{ByArrival, ByEvents};
 use newsvane_store::{Error, Location, Position, Result, Store, Update, Writer};
 use newsvane_testbed::Server;
 use tempfile::TempDir;

@@ -27,7 +27,9 @@ fn openers_that_start_together_make_one_store(store: Fixture) {
     thread::scope(|scope| {
         for k in 0..6 {
             let location = &location;
-            scope.spawn(move || Store::open(location).unwrap().add_events(vec![read("r", "a", k)]).unwrap());
+            scope.spawn(move || {
+                Store::open(location).unwrap().add_events(vec![read("r", "a", k)], ByEvents).unwrap()
+            });
         }
     });
     assert_eq!(all_events(&Store::open(&location).unwrap()).len(), 6);
@@ -42,7 +44,9 @@ fn a_follower_of_racing_writers_gets_each_event_once(store: Fixture) {
             let batch =
                 move |round| (0..size).map(move |k| read(&format!("r{round}"), &format!("a{k}"), round));
             scope.spawn(move || {
-                (0..30).map(|round| writer.add_events(batch(round).collect()).unwrap()).sum::<usize>()
+                (0..30)
+                    .map(|round| writer.add_events(batch(round).collect(), ByEvents).unwrap())
+                    .sum::<usize>()
             })
         });
         eventually("the writers are done", || {
@@ -101,7 +105,7 @@ fn any_text_can_be_an_id_or_a_key(store: Fixture) {
     let name =
         format!("\0'\\x马{}", String::from_iter((0..680).filter_map(|k| char::from_u32(0x4e00 + k * 29))));
     let event = Event { list: Some(id(&name)), placement: Some("\0".into()), ..read(&name, &name, 1) };
-    store.add_events(vec![event.clone()]).unwrap();
+    store.add_events(vec![event.clone()], ByEvents).unwrap();
     store.commit(|w| w.set_choice("\0", &name, &name));
     let view = store.read().unwrap();
     assert_eq!(view.history(&id(&name)), Ok(vec![event]));

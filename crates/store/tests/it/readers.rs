@@ -9,7 +9,7 @@ on_every_database!(
 fn merging_moves_events_and_the_choices_that_the_account_lacks(store: Fixture) {
     let (visitor, account) = (id("visitor"), id("account"));
     store
-        .add_events(vec![read("visitor", "a", 1), read("visitor", "b", 2), read("account", "b", 2)])
+        .add_events(vec![read("visitor", "a", 1), read("visitor", "b", 2), read("account", "b", 2)], ByEvents)
         .unwrap();
     store.commit(|w| {
         w.set_reader_choice(&visitor, "both", Some(&"visitor's"))?;
@@ -26,7 +26,7 @@ fn merging_moves_events_and_the_choices_that_the_account_lacks(store: Fixture) {
 }
 
 fn erasure_takes_one_readers_events_and_choices(store: Fixture) {
-    store.add_events(vec![read("gone", "a", 1), read("stays", "a", 1)]).unwrap();
+    store.add_events(vec![read("gone", "a", 1), read("stays", "a", 1)], ByEvents).unwrap();
     store.commit(|w| w.set_reader_choice(&id("gone"), "kind", Some(&1)));
     store.erase_reader(&id("gone")).unwrap();
     store.erase_reader(&id("never known")).unwrap();
@@ -36,7 +36,7 @@ fn erasure_takes_one_readers_events_and_choices(store: Fixture) {
 
 fn retracting_takes_one_kind_about_one_article(store: Fixture) {
     let dismissal = |article| Event { kind: Kind::Dismiss, ..read("r", article, 1) };
-    store.add_events(vec![read("r", "a", 1), dismissal("a"), dismissal("b")]).unwrap();
+    store.add_events(vec![read("r", "a", 1), dismissal("a"), dismissal("b")], ByEvents).unwrap();
     assert_eq!(store.commit(|w| w.retract_events(&id("r"), &id("a"), Kind::Dismiss)), 1);
     assert_eq!(all_events(&store), [read("r", "a", 1), dismissal("b")]);
 }

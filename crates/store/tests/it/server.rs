@@ -20,33 +20,33 @@ fn a_store_outlasts_a_crash_of_its_server() {
     let (store, idle) = (open(&server.url()).unwrap(), open(&server.url()).unwrap());
     assert_eq!([store.leads("duty"), idle.leads("duty")], [Ok(true), Ok(false)]);
     assert_eq!(all_events(&idle), []);
-    store.add_events(vec![read("r", "a", 1)]).unwrap();
+    store.add_events(vec![read("r", "a", 1)], ByEvents).unwrap();
     let _present = idle.attend("role").unwrap();
     server.crash();
-    assert!(matches!(store.add_events(vec![read("r", "a", 2)]), Err(Error::Unavailable(_))));
+    assert!(matches!(store.add_events(vec![read("r", "a", 2)], ByEvents), Err(Error::Unavailable(_))));
     assert!(matches!(store.head(), Err(Error::Unavailable(_))));
     server.resume();
     assert_eq!(all_events(&idle), [read("r", "a", 1)]);
     assert_eq!(idle.leads("duty"), Ok(true));
-    assert_eq!(eventually("writes work", || store.add_events(vec![read("r", "a", 2)]).ok()), 1);
+    assert_eq!(eventually("writes work", || store.add_events(vec![read("r", "a", 2)], ByEvents).ok()), 1);
     assert_eq!(store.leads("duty"), Ok(false));
     eventually("the role is taken up again", || store.is_attended("role").unwrap().then_some(()));
 }
 
 fn a_follower_notices_that_a_failover_lost_what_it_saw() {
     let primary = Server::start();
-    open(&primary.url()).unwrap().add_events(vec![read("r", "kept", 1)]).unwrap();
+    open(&primary.url()).unwrap().add_events(vec![read("r", "kept", 1)], ByEvents).unwrap();
     let standby = primary.standby();
     let store = open(&Server::url_of(&[&standby, &primary], "postgres")).unwrap();
     standby.crash();
-    store.add_events(vec![read("r", "lost", 2)]).unwrap();
+    store.add_events(vec![read("r", "lost", 2)], ByEvents).unwrap();
     let mut position = store.head().unwrap();
     primary.crash();
     standby.resume();
     standby.promote();
 
     let later = [read("r", "later", 3), read("r", "later", 4)];
-    later.iter().for_each(|event| assert_eq!(store.add_events(vec![event.clone()]), Ok(1)));
+    later.iter().for_each(|event| assert_eq!(store.add_events(vec![event.clone()], ByEvents), Ok(1)));
     save_snapshot(&store, "s", Snapshot { position, state: vec![] });
     assert_eq!(snapshot(&store, "s"), Ok(None));
     let [third, fourth] = later.map(|event| Update::Events(vec![event]));
@@ -75,9 +75,10 @@ fn a_swallowed_failure_is_not_acknowledged() {
     let url = Server::shared().new_database();
     let store = open(&url).unwrap();
     Server::sql(&url, "ALTER TABLE newsvane.events ADD CHECK (time < 0)");
-    let outcome: Result<bool> = store.write(|writer| Ok(writer.add_events(&[read("r", "a", 1)]).is_ok()));
+    let outcome: Result<bool> =
+        store.write(|writer| Ok(writer.add_events(&[read("r", "a", 1)], ByEvents).is_ok()));
     assert!(matches!(outcome, Err(Error::Failed(_))), "{outcome:?}");
-    assert_eq!(store.add_events(vec![read("r", "a", -1)]), Ok(1));
+    assert_eq!(store.add_events(vec![read("r", "a", -1)], ByEvents), Ok(1));
 }
 
 fn a_role_that_owns_only_the_schema_is_enough() {
@@ -86,7 +87,7 @@ fn a_role_that_owns_only_the_schema_is_enough() {
         format!("CREATE ROLE plain LOGIN PASSWORD '{PASSWORD}'; CREATE SCHEMA newsvane AUTHORIZATION plain");
     Server::sql(&url, &format!("{grant}; CREATE TABLE public.articles (theirs text)"));
     let store = open(&url.replace("//newsvane:", "//plain:")).unwrap();
-    assert_eq!(store.add_events(vec![read("r", "a", 1)]), Ok(1));
+    assert_eq!(store.add_events(vec![read("r", "a", 1)], ByEvents), Ok(1));
     assert_eq!(store.leads("duty"), Ok(true));
 }
 
