@@ -1,4 +1,4 @@
-//! Looks for PostgreSQL's programs and Chromium's. Only at build time can a test be marked as skipped.
+//! Looks for PostgreSQL's programs, PgBouncer and Chromium's programs. Only at build time can a test be marked as skipped.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -10,6 +10,7 @@ fn main() {
     let path = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
     println!("cargo::rerun-if-env-changed=PATH");
     find_postgres(&path);
+    find_pgbouncer(&path);
     find_chromium(&path);
 }
 
@@ -22,6 +23,15 @@ fn find_postgres(path: &[PathBuf]) {
     declare("has_postgres", found.is_some());
     let folder = found.unwrap_or(DEBIAN.into());
     pass_on("POSTGRES_PROGRAMS", &folder, &folder.join("initdb"));
+}
+
+fn find_pgbouncer(path: &[PathBuf]) {
+    // Debian has it here, which is not on every user's `PATH`.
+    let usual = PathBuf::from("/usr/sbin/pgbouncer");
+    let program = path.iter().map(|folder| folder.join("pgbouncer")).find(|program| program.is_file());
+    let program = program.unwrap_or(usual);
+    declare("has_pgbouncer", program.is_file());
+    pass_on("PGBOUNCER", &program, &program);
 }
 
 fn find_chromium(path: &[PathBuf]) {

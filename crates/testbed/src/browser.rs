@@ -1,6 +1,4 @@
 use std::io::{self, BufRead, BufReader};
-use std::os::unix::fs::MetadataExt;
-use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::{env, fs, thread};
@@ -15,7 +13,7 @@ use tempfile::TempDir;
 use tokio::runtime::{self, Runtime};
 use url::Url;
 
-use crate::eventually;
+use crate::{eventually, os};
 
 /// Runs the driver until its input closes, which happens however the test's process ends.
 const JANITOR: &str = r#""$0" --port=0 & exec >&-; read -r _; kill 0"#;
@@ -58,7 +56,7 @@ impl Browser {
         flags.push(format!("--accept-lang={language}"));
         flags.push(format!("--user-data-dir={}", profile.path().display()));
         // Chromium's sandbox does not start as root.
-        if profile.path().metadata().expect("the folder exists").uid() == 0 {
+        if os::belongs_to_root(profile.path()) {
             flags.push("--no-sandbox".into());
         }
         let capabilities = [
@@ -201,7 +199,7 @@ impl Drop for Browser {
 /// Gives the driver's janitor, which leads a process group of their own, and the driver's address.
 fn start_driver() -> (Child, String) {
     let mut command = Command::new("sh");
-    command.args(["-c", JANITOR, env!("CHROMEDRIVER")]).process_group(0);
+    os::detach(&mut command).args(["-c", JANITOR, env!("CHROMEDRIVER")]);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut janitor = command.spawn().expect("the shell runs");
     let mut output = BufReader::new(janitor.stdout.take().expect("the output is piped"));

@@ -1,11 +1,14 @@
 //! Throwaway PostgreSQL servers and browsers, for tests. Anything that goes wrong is a panic.
 
 mod browser;
+mod os;
+mod pooler;
 mod server;
 
 use std::time::{Duration, Instant};
 
 pub use browser::Browser;
+pub use pooler::Pooler;
 pub use server::{PASSWORD, Server};
 
 /// Declares an item as a test that needs PostgreSQL.
@@ -35,6 +38,28 @@ macro_rules! with_postgres {
     ($($name:ident),+ $(,)?) => {
         mod postgres {
             $($crate::postgres_test!(fn $name() { super::$name() });)+
+        }
+    };
+}
+
+/// Makes tests of these functions, which are reported as skipped where PostgreSQL or PgBouncer is not installed.
+#[cfg(has_pgbouncer)]
+#[macro_export]
+macro_rules! with_pgbouncer {
+    ($($name:ident),+ $(,)?) => {
+        mod pgbouncer {
+            $($crate::postgres_test!(fn $name() { super::$name() });)+
+        }
+    };
+}
+
+/// Makes tests of these functions, which are reported as skipped where PostgreSQL or PgBouncer is not installed.
+#[cfg(not(has_pgbouncer))]
+#[macro_export]
+macro_rules! with_pgbouncer {
+    ($($name:ident),+ $(,)?) => {
+        mod pgbouncer {
+            $(#[test] #[ignore = "PgBouncer is not installed: scripts/test installs it"] fn $name() { super::$name() })+
         }
     };
 }

@@ -1,12 +1,12 @@
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::Write;
 use std::net::TcpListener;
-use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
+
+use crate::os;
 
 /// The password of the user `newsvane`.
 pub const PASSWORD: &str = "made-up-s3cret";
@@ -62,9 +62,19 @@ impl Server {
         format!("postgres://newsvane:{PASSWORD}@{}/{database}", hosts.join(","))
     }
 
+    /// The port that it listens on, at 127.0.0.1.
+    pub fn port(&self) -> u16 {
+        self.port
+    }
+
+    /// PostgreSQL's own client.
+    pub fn psql() -> Command {
+        Command::new(Path::new(PROGRAMS).join("psql"))
+    }
+
     /// Runs SQL and gives what it printed, with `|` between columns.
     pub fn sql(url: &str, sql: &str) -> String {
-        run(Command::new(Path::new(PROGRAMS).join("psql")).args(["-XAtq", "-c", sql, url])).trim().into()
+        run(Self::psql().args(["-XAtq", "-c", sql, url])).trim().into()
     }
 
     /// Starts a standby that every commit on this server waits for.
@@ -111,8 +121,7 @@ impl Server {
     pub fn put_file(&self, name: &str, text: &str) -> PathBuf {
         let file = self.folder.join(name);
         fs::write(&file, text)
-            .and_then(|()| fs::set_permissions(&file, Permissions::from_mode(0o600)))
-            .and_then(|()| chown(&file, self.owner, self.owner))
+            .and_then(|()| os::reserve(&file, self.owner))
             .expect("the file can be written");
         file
     }
@@ -126,14 +135,15 @@ impl Server {
 
     fn unmade() -> Self {
         let folder = tempfile::TempDir::with_prefix("newsvane-postgres-").expect("a temporary folder").keep();
-        let owner = (fs::metadata(&folder).expect("the folder exists").uid() == 0).then_some(NOBODY);
-        chown(&folder, owner, owner).expect("the folder can be handed over");
-        let port =
-            TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr()).expect("a port").port();
-        let mut janitor = command("sh".as_ref(), &folder, owner);
-        janitor.args(["-c", JANITOR, PROGRAMS]).arg(&folder).process_group(0);
-        let janitor = janitor.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
-        Self { folder, port, owner, janitor: janitor.expect("a shell") }
+        let owner = os::belongs_to_root(&folder).then_some(NOBODY);
+        os::reserve(&folder, owner).expect("the folder can be handed over");
+        let janitor = janitor(command("sh".as_ref(), &folder, owner), JANITOR, PROGRAMS, &folder);
+        Self { folder, port: free_port(), owner, janitor }
+    }
+
+    /// Starts a shell script as the server's user. It is to clean up when its input closes.
+    pub(crate) fn janitor(&self, script: &str, program: &str, path: &Path) -> Child {
+        janitor(command("sh".as_ref(), &self.folder, self.owner), script, program, path)
     }
 
     fn take_port_and_start(self) -> Self {
@@ -158,11 +168,20 @@ impl Drop for Server {
     }
 }
 
+pub(crate) fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr()).expect("a port").port()
+}
+
+fn janitor(mut shell: Command, script: &str, program: &str, path: &Path) -> Child {
+    os::detach(&mut shell).args(["-c", script, program]).arg(path);
+    shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("a shell")
+}
+
 fn command(program: &Path, folder: &Path, owner: Option<u32>) -> Command {
     let mut command = Command::new(program);
     command.current_dir(folder).env("HOME", folder);
     if let Some(owner) = owner {
-        command.uid(owner).gid(owner);
+        os::run_as(&mut command, owner);
     }
     command
 }

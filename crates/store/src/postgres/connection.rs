@@ -1,15 +1,17 @@
 //! A blocking connection on which every wait has a limit.
 
 use std::cell::{Cell, RefCell};
-use std::env;
 use std::time::Duration;
 
 use foldhash::HashMap;
 use tokio::runtime::{self, Runtime};
-use tokio_postgres::config::TargetSessionAttrs;
+use tokio_postgres::config::{SslMode, TargetSessionAttrs};
+use tokio_postgres::error::SqlState;
 use tokio_postgres::types::{FromSqlOwned, ToSql};
-use tokio_postgres::{Client, Config, Row, Statement};
+use tokio_postgres::{Client, Config, Row, SimpleQueryMessage, Statement};
 
+use super::errors::describe;
+use super::host::Host;
 use super::tls::Tls;
 use crate::{Error, Result};
 
@@ -39,15 +41,59 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// Connects to one server, which must accept writes.
-    pub fn open(config: &Config, tls: &Tls, role: &str) -> Result<Self> {
-        let (config, driver) = (with_defaults(config.clone(), role), Driver::new()?);
+    /// Connects to one server, which must accept writes. Nothing is set in the session yet.
+    pub fn open(host: &Host, tls: &Tls, role: &str) -> Result<Self> {
+        let mut config = host.config.clone();
+        config.target_session_attrs(TargetSessionAttrs::ReadWrite);
+        if config.get_application_name().is_none() {
+            config.application_name(format!("newsvane {role}"));
+        }
+        let filed = host.passfile.as_ref().map_or(Ok(None), |file| file.password());
+        if let Ok(Some(password)) = &filed {
+            config.password(password);
+        }
+        Self::negotiate(config, tls).map_err(|error| match (error, filed) {
+            (Error::Failed(cause), Err(passed_over)) => Error::Failed(format!("{cause} ({passed_over})")),
+            (error, _) => error,
+        })
+    }
+
+    /// If TLS is only preferred and the server's rules refuse a session that has it, this tries one without.
+    fn negotiate(mut config: Config, tls: &Tls) -> Result<Self> {
+        let (driver, connector) = (Driver::new()?, tls.connector()?);
         let limit = config.get_connect_timeout().copied().unwrap_or(PROMPT);
-        let (client, socket) = driver.wait(limit, config.connect(tls.connector()?))?;
+        let (client, socket) = match driver.wait_for(limit, config.connect(connector.clone()))? {
+            Err(refusal)
+                if config.get_ssl_mode() == SslMode::Prefer
+                    && refusal.code() == Some(&SqlState::INVALID_AUTHORIZATION_SPECIFICATION) =>
+            {
+                let in_clear =
+                    driver.wait_for(limit, config.ssl_mode(SslMode::Disable).connect(connector))?;
+                in_clear.map_err(|second| {
+                    let mut causes = vec![describe(&refusal), describe(&second)];
+                    causes.dedup();
+                    Error::Failed(causes.join("; without TLS: "))
+                })?
+            }
+            outcome => outcome?,
+        };
         driver.runtime().spawn(socket);
-        let connection = Self { client, statements: RefCell::default(), is_broken: Cell::new(false), driver };
-        connection.script(PROMPT, SESSION)?;
-        Ok(connection)
+        Ok(Self { client, statements: RefCell::default(), is_broken: Cell::new(false), driver })
+    }
+
+    /// Gives the session the settings that every statement relies on.
+    pub fn set_up(self) -> Result<Self> {
+        self.script(PROMPT, SESSION)?;
+        Ok(self)
+    }
+
+    /// The server's process for this session. Asking prepares no statement, and so leaves nothing behind.
+    pub fn session_id(&self) -> Result<Option<String>> {
+        let messages = self.wait(PROMPT, self.client.simple_query("SELECT pg_catalog.pg_backend_pid()"))?;
+        Ok(messages.iter().find_map(|message| match message {
+            SimpleQueryMessage::Row(row) => row.get(0).map(String::from),
+            _ => None,
+        }))
     }
 
     pub fn is_broken(&self) -> bool {
@@ -97,29 +143,10 @@ impl Connection {
         limit: Duration,
         work: impl Future<Output = Result<T, tokio_postgres::Error>>,
     ) -> Result<T> {
-        let outcome = self.driver.wait(limit, work);
+        let outcome = self.driver.wait_for(limit, work).and_then(|outcome| Ok(outcome?));
         self.is_broken.set(self.is_broken() || matches!(outcome, Err(Error::Unavailable(_))));
         outcome
     }
-}
-
-fn with_defaults(mut config: Config, role: &str) -> Config {
-    if config.get_password().is_none()
-        && let Ok(password) = env::var("PGPASSWORD")
-    {
-        config.password(password);
-    }
-    if config.get_application_name().is_none() {
-        config.application_name(format!("newsvane {role}"));
-    }
-    if config.get_keepalives_interval().is_none() {
-        config.keepalives_idle(PROMPT).keepalives_interval(Duration::from_secs(1)).keepalives_retries(3);
-    }
-    if config.get_tcp_user_timeout().is_none() {
-        config.tcp_user_timeout(3 * PROMPT);
-    }
-    config.target_session_attrs(TargetSessionAttrs::ReadWrite);
-    config
 }
 
 /// Drives the socket on the thread that waits for it, so a round trip wakes no other thread.
@@ -134,13 +161,9 @@ impl Driver {
         self.0.as_ref().expect("the runtime is taken only on drop")
     }
 
-    fn wait<T>(
-        &self,
-        limit: Duration,
-        work: impl Future<Output = Result<T, tokio_postgres::Error>>,
-    ) -> Result<T> {
+    fn wait_for<T>(&self, limit: Duration, work: impl Future<Output = T>) -> Result<T> {
         let outcome = self.runtime().block_on(async { tokio::time::timeout(limit, work).await });
-        Ok(outcome.map_err(|_| Error::Unavailable(format!("no answer in {} s", limit.as_secs())))??)
+        outcome.map_err(|_| Error::Unavailable(format!("no answer in {} s", limit.as_secs())))
     }
 }
 

@@ -1,9 +1,12 @@
+use std::mem;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
 use super::PostgresUrl;
 use super::connection::Connection;
+use super::host::Host;
+use super::pooler::require_own_sessions;
 use crate::{Error, Result};
 
 /// After a failed search, callers get its error for this long rather than each search again.
@@ -19,6 +22,8 @@ pub struct Primary {
 struct Search {
     /// The host that last answered. It is tried first.
     host: usize,
+    /// Whether that host is known to keep sessions apart. After a failure, it may have come back changed.
+    is_vetted: bool,
     failure: Option<(Instant, Error)>,
 }
 
@@ -37,10 +42,10 @@ impl Primary {
         }
         let (hosts, mut causes) = (&self.url.hosts, Vec::new());
         for host in (search.host..hosts.len()).chain(0..search.host) {
-            let (name, config) = &hosts[host];
-            match Connection::open(config, &self.url.tls, role) {
+            let name = &hosts[host].name;
+            match self.open(&hosts[host], role, mem::take(&mut search.is_vetted)) {
                 Ok(connection) => {
-                    *search = Search { host, failure: None };
+                    *search = Search { host, is_vetted: true, failure: None };
                     return Ok(connection);
                 }
                 Err(Error::Unavailable(cause) | Error::Failed(cause)) if hosts.len() == 1 => {
@@ -55,5 +60,14 @@ impl Primary {
         let error = Error::Unavailable(causes.join("; "));
         search.failure = Some((Instant::now(), error.clone()));
         Err(error)
+    }
+
+    fn open(&self, host: &Host, role: &str, is_vetted: bool) -> Result<Connection> {
+        let open = |role| Connection::open(host, &self.url.tls, role);
+        let connection = open(role)?;
+        if !is_vetted {
+            require_own_sessions([&connection, &open("probe")?])?;
+        }
+        connection.set_up()
     }
 }

@@ -1,23 +1,19 @@
 use std::fmt;
-use std::path::PathBuf;
 use std::str::FromStr;
 
-use percent_encoding::percent_decode_str;
-use tokio_postgres::Config;
-use tokio_postgres::config::SslMode;
-
-use super::errors::describe;
-use super::tls::{Check, Tls};
+use super::host::{Host, hosts};
+use super::options::{Environment, Options};
+use super::tls::Tls;
 
 const DEFAULT_POOL_SIZE: usize = 8;
 /// A replay reads through two connections while a third follows the log.
 const LEAST_POOL_SIZE: usize = 3;
 
-/// A `postgres://` URL. It shows itself without its password or parameters.
+/// A `postgres://` URL, completed from the environment as libpq would. It shows itself without its password or parameters.
 #[derive(Clone, PartialEq, Eq)]
 pub struct PostgresUrl {
-    /// The servers of which one should be the primary, each with its name for messages.
-    pub(super) hosts: Vec<(String, Config)>,
+    /// The servers of which one should be the primary.
+    pub(super) hosts: Vec<Host>,
     pub(super) tls: Tls,
     pub(super) pool_size: usize,
     shown: String,
@@ -26,8 +22,14 @@ pub struct PostgresUrl {
 impl FromStr for PostgresUrl {
     type Err = String;
 
-    /// No error repeats the text, as any part of a malformed URL may be a password.
     fn from_str(text: &str) -> Result<Self, String> {
+        Self::parse(text, &Environment::of_process())
+    }
+}
+
+impl PostgresUrl {
+    /// No error repeats the text, as any part of a malformed URL may be a password.
+    fn parse(text: &str, environment: &Environment) -> Result<Self, String> {
         let rest = ["postgres://", "postgresql://"].into_iter().find_map(|scheme| text.strip_prefix(scheme));
         let rest = rest.ok_or("give a folder, or a URL such as postgres://user@host/database")?;
         let (login, rest) = rest.split_at(rest.find('@').map_or(0, |at| at + 1));
@@ -35,70 +37,17 @@ impl FromStr for PostgresUrl {
             return Err("in a user name or password, write @ as %40, / as %2F and ? as %3F".into());
         }
         let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
-        let (hosts, database) = place.split_at(place.find('/').unwrap_or(place.len()));
-        let parameters = Parameters::parse(query)?;
-        let host = |host: &str| {
-            let url = format!("postgres://{login}{host}{database}?{}", parameters.for_driver.join("&"));
-            let mut config = url.parse::<Config>().map_err(|error| describe(&error))?;
-            if config.get_hosts().is_empty() && config.get_hostaddrs().is_empty() {
-                return Err("the URL names no host".to_string());
-            }
-            config.ssl_mode(parameters.mode);
-            Ok((host.to_string(), config))
-        };
+        let mut options = Options::gather(login.trim_end_matches('@'), place, query, environment)?;
+        let pool_size = options.take("pool_size").map_or(Some(DEFAULT_POOL_SIZE), |size| size.parse().ok());
+        let pool_size = pool_size.filter(|&size| size >= LEAST_POOL_SIZE);
+        let tls = Tls::take_from(&mut options, environment)?;
         let user = login.split([':', '@']).next().filter(|user| !user.is_empty());
         Ok(Self {
-            hosts: hosts.split(',').map(host).collect::<Result<_, _>>()?,
+            hosts: hosts(options, &tls, environment)?,
             shown: format!("postgres://{}{place}", user.map(|user| format!("{user}@")).unwrap_or_default()),
-            tls: parameters.tls,
-            pool_size: parameters.pool_size,
+            tls,
+            pool_size: pool_size.ok_or(format!("pool_size is a number from {LEAST_POOL_SIZE} up"))?,
         })
-    }
-}
-
-/// The parameters that the driver does not know, or knows only in part, and the rest as they were given.
-struct Parameters<'a> {
-    mode: SslMode,
-    tls: Tls,
-    pool_size: usize,
-    for_driver: Vec<&'a str>,
-}
-
-impl<'a> Parameters<'a> {
-    fn parse(query: &'a str) -> Result<Self, String> {
-        let (mut mode, mut tls, mut pool_size) = (None, Tls::default(), DEFAULT_POOL_SIZE);
-        let mut for_driver = Vec::new();
-        for pair in query.split('&').filter(|pair| !pair.is_empty()) {
-            let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
-            let file = || Some(PathBuf::from(&*percent_decode_str(value).decode_utf8_lossy()));
-            match name {
-                "sslmode" => mode = Some(value),
-                "sslrootcert" if value == "system" => mode = mode.or(Some("verify-full")),
-                "sslrootcert" => tls.roots = file(),
-                "sslcert" => tls.certificate = file(),
-                "sslkey" => tls.key = file(),
-                "pool_size" => {
-                    let size = value.parse().ok().filter(|&size| size >= LEAST_POOL_SIZE);
-                    pool_size = size.ok_or(format!("pool_size is a number from {LEAST_POOL_SIZE} up"))?;
-                }
-                _ => for_driver.push(pair),
-            }
-        }
-        let (mode, check) = match (mode.unwrap_or("prefer"), &tls.roots) {
-            ("disable", _) => (SslMode::Disable, Check::Nothing),
-            ("allow" | "prefer", None) => (SslMode::Prefer, Check::Nothing),
-            ("allow" | "prefer", Some(_)) => (SslMode::Prefer, Check::Issuer),
-            ("require", None) => (SslMode::Require, Check::Nothing),
-            ("require" | "verify-ca", Some(_)) => (SslMode::Require, Check::Issuer),
-            // Anyone can get a certificate from a public authority, so the issuer alone would prove nothing.
-            ("verify-ca", None) => return Err("sslmode=verify-ca needs sslrootcert=FILE".into()),
-            ("verify-full", _) => (SslMode::Require, Check::IssuerAndName),
-            _ => return Err("sslmode is disable, allow, prefer, require, verify-ca or verify-full".into()),
-        };
-        if tls.certificate.is_some() != tls.key.is_some() {
-            return Err("sslcert and sslkey go together".into());
-        }
-        Ok(Self { mode, tls: Tls { check, ..tls }, pool_size, for_driver })
     }
 }
 
@@ -116,7 +65,57 @@ impl fmt::Debug for PostgresUrl {
 
 #[cfg(test)]
 mod tests {
+    use tokio_postgres::config::SslMode;
+
+    use super::*;
     use crate::Location;
+
+    fn parse(url: &str, variables: &[(&str, &str)]) -> Result<PostgresUrl, String> {
+        let variables = variables.iter().map(|&(name, value)| (name.into(), value.into())).collect();
+        PostgresUrl::parse(url, &Environment { variables, home: None })
+    }
+
+    #[test]
+    fn hosts_and_ports_pair_up_and_the_url_overrules_the_environment() {
+        for (url, servers) in [
+            ("postgres://", "e:9"),
+            ("postgres://a/news", "a:9"),
+            ("postgres://a:1/news?port=2", "a:2"),
+            ("postgres://a,[::1]:2/news", "a:5432 ::1:2"),
+            ("postgres://c/news?host=a,b&port=1,2", "a:1 b:2"),
+            ("postgres://%2Fsockets/news", "/sockets:9"),
+            ("postgres:///news?host=&hostaddr=192.0.2.1,192.0.2.2", "192.0.2.1:9 192.0.2.2:9"),
+        ] {
+            let hosts = parse(url, &[("PGHOST", "e"), ("PGPORT", "9")]).unwrap().hosts;
+            assert_eq!(Vec::from_iter(hosts.into_iter().map(|host| host.name)).join(" "), servers);
+        }
+    }
+
+    #[test]
+    fn only_a_unix_socket_is_excused_from_tls() {
+        let mode = |url| parse(url, &[("PGSSLMODE", "require")]).unwrap().hosts[0].config.get_ssl_mode();
+        assert_eq!(mode("postgres://?host=/sockets"), SslMode::Disable);
+        assert_eq!(mode("postgres://?host=/sockets&hostaddr=192.0.2.1"), SslMode::Require);
+    }
+
+    #[test]
+    fn a_demand_that_cannot_be_met_is_refused_by_name() {
+        for (variable, value, named) in [
+            ("PGGSSENCMODE", "require", "PGGSSENCMODE"),
+            ("PGREQUIREAUTH", "scram-sha-256", "PGREQUIREAUTH"),
+            ("PGSSLCRL", "revoked.crl", "PGSSLCRL"),
+            ("PGSSLMODE", "required", "PGSSLMODE"),
+            ("PGSSLMODE", "verify-ca", "sslrootcert"),
+            ("PGTARGETSESSIONATTRS", "standby", "PGTARGETSESSIONATTRS"),
+            ("PGSERVICE", "absent", "absent"),
+        ] {
+            assert!(
+                parse("postgres://a/news", &[(variable, value)]).unwrap_err().contains(named),
+                "{variable}"
+            );
+        }
+        assert!(parse("postgres://a/news?sslrootcert=system", &[("PGSSLMODE", "require")]).is_err());
+    }
 
     #[test]
     fn a_url_is_shown_without_its_password() {
@@ -137,9 +136,10 @@ mod tests {
             "postgres://me:a@s3cret@host/news",
             "postgres://host:1/news?password=a@s3cret",
             "postgres://me:s3cret/news",
-            "postgres://me:s3cret@/news",
+            "postgres://me:s3cret@host/news?sslmode=",
+            "postgres://me:s3cret@host/news?=require",
+            "postgres://me:s3cret@host/news?sslmod=require",
             "postgres://me:s3cret@host/news?sslmode=verify",
-            "postgres://me:s3cret@host/news?sslmode=verify-ca",
             "postgres://me:s3cret@host/news?pool_size=0",
             "postgres:/me:s3cret@host/news",
             "mysql://me:s3cret@host/news",

@@ -1,6 +1,7 @@
 //! Several real nodes on one PostgreSQL database.
 #![allow(clippy::unwrap_used, reason = "clippy does not see that the listed functions are tests")]
 
+mod connecting;
 mod failures;
 mod feeds;
 mod models;
