@@ -1,39 +1,44 @@
 //! The HTTP client. It blocks, so callers choose how many fetches run at once.
 
 mod discover;
+mod proxy;
 mod resolver;
+mod rule;
 mod schedule;
+#[cfg(test)]
+mod tests;
 
 use std::io::Read;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 pub use discover::Found;
+pub use proxy::Proxies;
 use resolver::GuardedResolver;
+pub use rule::AddressRule;
 pub use schedule::next_poll;
 use serde::{Deserialize, Serialize};
-use ureq::http::{Response, header};
-use ureq::tls::TlsConfig;
+use ureq::http::{Response, Uri, header};
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
+use ureq::unversioned::resolver::DefaultResolver;
 use ureq::unversioned::transport::DefaultConnector;
-use ureq::{Agent, Body};
+use ureq::{Agent, Body, Proxy};
 use url::Url;
 
 use crate::address::link;
-use crate::{Document, Error, is_public};
+use crate::{Document, Error};
 
 const REDIRECTS: usize = 10;
 const USER_AGENT: &str = concat!("newsvane/", env!("CARGO_PKG_VERSION"), " (feed reader)");
 const ACCEPT: &str = "application/atom+xml, application/rss+xml, application/feed+json, */*;q=0.8";
 
-/// What one fetch may cost, and where it may go.
+/// What one fetch may cost.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     /// From the first look-up to the last byte, over all redirects.
     pub time: Duration,
     /// The size of the document, both as it is sent and once it is decompressed.
     pub bytes: u64,
-    /// Whether to waive the rule of [`is_public`].
-    pub allow_private_addresses: bool,
 }
 
 /// What lets a server answer that a document has not changed.
@@ -57,34 +62,32 @@ pub enum Fetched {
 /// Fetches documents from addresses that strangers chose.
 #[derive(Clone, Debug)]
 pub struct Fetcher {
-    agent: Agent,
+    /// Made when it is first needed, as most commands fetch nothing and reading the roots takes a while.
+    agent: OnceLock<Agent>,
+    resolver: GuardedResolver,
+    proxies: Proxies,
     limits: Limits,
 }
 
 impl Fetcher {
-    /// A client with no cookies and no proxy, whatever the environment says.
-    pub fn new(limits: Limits) -> Self {
-        let permits = if limits.allow_private_addresses { |_| true } else { is_public };
-        Self::with_rule(limits, permits)
+    /// A client that keeps no cookies, and trusts the system's authorities as well as Mozilla's.
+    pub fn new(limits: Limits, rule: AddressRule, proxies: Proxies) -> Self {
+        let resolver = GuardedResolver { rule, names: Arc::new(DefaultResolver::default()) };
+        Self { agent: OnceLock::new(), resolver, proxies, limits }
     }
 
-    /// As [`new`](Self::new), with another rule for which addresses may be reached.
-    pub fn with_rule(limits: Limits, permits: fn(std::net::IpAddr) -> bool) -> Self {
-        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is far quicker to build")]
-        let cryptography = Arc::new(rustls::crypto::ring::default_provider());
-        let config = Agent::config_builder()
-            // A proxy would look names up by itself, beyond the reach of the rule.
-            .proxy(None)
-            .max_redirects(0)
-            .http_status_as_error(false)
-            .user_agent(USER_AGENT)
-            .accept(ACCEPT)
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).build())
-            .build();
-        Self {
-            agent: Agent::with_parts(config, DefaultConnector::new(), GuardedResolver { permits }),
-            limits,
-        }
+    fn agent(&self) -> &Agent {
+        self.agent.get_or_init(|| {
+            let config = Agent::config_builder()
+                .proxy(None)
+                .max_redirects(0)
+                .http_status_as_error(false)
+                .user_agent(USER_AGENT)
+                .accept(ACCEPT)
+                .tls_config(tls_config())
+                .build();
+            Agent::with_parts(config, DefaultConnector::new(), self.resolver.clone())
+        })
     }
 
     /// Fetches a document, unless it is unchanged since `known`.
@@ -99,7 +102,7 @@ impl Fetcher {
     fn fetch_by(&self, address: &Url, known: &Validators, deadline: Instant) -> Result<Fetched, Error> {
         let mut address = link(address.as_str(), None).ok_or(Error::NotAnAddress)?;
         for _ in 0..=REDIRECTS {
-            let response = self.get(&address, known, deadline).map_err(|error| self.explain(error))?;
+            let response = self.get(&address, known, deadline)?;
             let text_of = |name| Some(response.headers().get(name)?.to_str().ok()?.to_owned());
             match response.status().as_u16() {
                 200 | 203 => {
@@ -126,13 +129,28 @@ impl Fetcher {
         Err(Error::Redirects)
     }
 
-    fn get(
+    /// One request, through the proxy if there is one and the host is on the internet.
+    fn get(&self, address: &Url, known: &Validators, deadline: Instant) -> Result<Response<Body>, Error> {
+        let uri: Uri = address[..url::Position::AfterQuery].parse().map_err(|_| Error::NotAnAddress)?;
+        let send = |proxy| self.send(&uri, known, proxy, deadline).map_err(|error| self.explain(error));
+        // Where only the proxy can look names up, our own try may get no answer at all.
+        let patience = deadline.saturating_duration_since(Instant::now()) / 2;
+        match self.proxies.for_address(address) {
+            Some(variable) if self.resolver.is_for_a_proxy(&uri, self.agent().config(), patience)? => {
+                send(Some(variable.proxy()?)).map_err(|error| variable.blame(error))
+            }
+            _ => send(None),
+        }
+    }
+
+    fn send(
         &self,
-        address: &Url,
+        uri: &Uri,
         known: &Validators,
+        proxy: Option<Proxy>,
         deadline: Instant,
     ) -> Result<Response<Body>, ureq::Error> {
-        let mut request = self.agent.get(&address[..url::Position::AfterQuery]);
+        let mut request = self.agent().get(uri);
         for (name, value) in
             [(header::IF_NONE_MATCH, &known.etag), (header::IF_MODIFIED_SINCE, &known.last_modified)]
         {
@@ -142,7 +160,7 @@ impl Fetcher {
         }
         let left = deadline.checked_duration_since(Instant::now());
         let left = left.ok_or(ureq::Error::Timeout(ureq::Timeout::Global))?;
-        request.config().timeout_global(Some(left)).build().call()
+        request.config().proxy(proxy).timeout_global(Some(left)).build().call()
     }
 
     fn read(&self, body: Body) -> Result<Vec<u8>, Error> {
@@ -167,4 +185,14 @@ impl Fetcher {
             other => Error::Unreachable(other.to_string()),
         }
     }
+}
+
+fn tls_config() -> TlsConfig {
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is far quicker to build")]
+    let cryptography = Arc::new(rustls::crypto::ring::default_provider());
+    // The system's have a company's own authority, and Mozilla's serve a system that has none.
+    let system = rustls_native_certs::load_native_certs().certs;
+    let roots = system.iter().chain(webpki_root_certs::TLS_SERVER_ROOT_CERTS);
+    let roots = RootCerts::from(roots.map(|root| Certificate::from_der(root).to_owned()));
+    TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).root_certs(roots).build()
 }

@@ -2,21 +2,28 @@
 
 use std::io::Write;
 use std::net::TcpListener;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use newsvane_feeds::test_site::Site;
-use newsvane_feeds::{Error, Fetched, Fetcher, Limits, Validators};
+use newsvane_feeds::{AddressRule, Error, Fetched, Fetcher, Limits, Proxies, Validators};
 
 use crate::{now, rss};
 
-const LIMITS: Limits = Limits { time: Duration::from_secs(60), bytes: 10_000, allow_private_addresses: true };
+const LIMITS: Limits = Limits { time: Duration::from_secs(60), bytes: 10_000 };
+
+fn direct(limits: Limits, rule: AddressRule) -> Fetcher {
+    Fetcher::new(limits, rule, Proxies::default())
+}
+
+fn unguarded() -> Fetcher {
+    direct(LIMITS, AddressRule::waived())
+}
 
 #[test]
 fn validators_spare_an_unchanged_document() {
-    let (site, fetcher) = (Site::start(), Fetcher::new(LIMITS));
+    let (site, fetcher) = (Site::start(), unguarded());
     let headers =
         ["ETag: \"1\"", "Last-Modified: Fri, 01 Jan 2027 00:00:00 GMT", "Content-Type: a/b; charset=gbk"];
     let address = site.reply("/rss", 200, &headers, "one");
@@ -36,7 +43,7 @@ fn validators_spare_an_unchanged_document() {
 fn a_private_host_is_refused_by_name_and_by_number_before_any_request() {
     let site = Site::start();
     let mut address = site.serve("/rss", rss(""));
-    let fetcher = Fetcher::new(Limits { allow_private_addresses: false, ..LIMITS });
+    let fetcher = direct(LIMITS, AddressRule::default());
     for host in ["127.0.0.1", "localhost", "2130706433", "[::ffff:127.0.0.1]"] {
         address.set_host(Some(host)).unwrap();
         assert_eq!(fetcher.document(&address), Err(Error::PrivateAddress), "{host}");
@@ -46,17 +53,17 @@ fn a_private_host_is_refused_by_name_and_by_number_before_any_request() {
 
 #[test]
 fn the_rule_is_asked_again_at_a_redirect() {
-    static IS_FIRST: AtomicBool = AtomicBool::new(true);
-    let (outer, inner) = (Site::start(), Site::start());
-    let address = outer.reply("/rss", 302, &[&format!("Location: {}", inner.serve("/secret", "x"))], "");
-    let fetcher = Fetcher::with_rule(LIMITS, |_| IS_FIRST.swap(false, Ordering::Relaxed));
+    let site = Site::start();
+    let beside = site.address("/secret").as_str().replace("127.0.0.1", "127.0.0.2");
+    let address = site.reply("/rss", 302, &[&format!("Location: {beside}")], "");
+    let fetcher = direct(LIMITS, AddressRule::allowing(["127.0.0.1".parse().unwrap()]));
     assert_eq!(fetcher.document(&address), Err(Error::PrivateAddress));
-    assert_eq!((outer.requests("/rss").len(), inner.requests("/secret").len()), (1, 0));
+    assert_eq!(site.requests("/rss").len(), 1);
 }
 
 #[test]
 fn redirects_are_followed_without_the_password_but_not_forever_nor_off_the_web() {
-    let (site, other, fetcher) = (Site::start(), Site::start(), Fetcher::new(LIMITS));
+    let (site, other, fetcher) = (Site::start(), Site::start(), unguarded());
     let moved = other.serve("/new", "here");
     let mut old = site.reply("/old", 301, &[&format!("Location: {moved}")], "");
     old.set_username("ann").and(old.set_password(Some("pw"))).unwrap();
@@ -70,7 +77,7 @@ fn redirects_are_followed_without_the_password_but_not_forever_nor_off_the_web()
 
 #[test]
 fn size_is_limited_as_sent_and_as_decompressed() {
-    let (site, fetcher) = (Site::start(), Fetcher::new(LIMITS));
+    let (site, fetcher) = (Site::start(), unguarded());
     for (size, expected) in [(10_000, Ok(10_000)), (10_001, Err(Error::TooLarge(10_000)))] {
         let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
         packed.write_all(&vec![b' '; size]).unwrap();
@@ -85,7 +92,7 @@ fn size_is_limited_as_sent_and_as_decompressed() {
 fn a_server_that_never_answers_is_given_up() {
     let silent = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}", silent.local_addr().unwrap()).parse().unwrap();
-    let fetcher = Fetcher::new(Limits { time: Duration::from_millis(50), ..LIMITS });
+    let fetcher = direct(Limits { time: Duration::from_millis(50), ..LIMITS }, AddressRule::waived());
     assert!(matches!(fetcher.document(&address), Err(Error::TimedOut(_))));
 }
 
@@ -93,12 +100,12 @@ fn a_server_that_never_answers_is_given_up() {
 fn a_refusal_keeps_its_status_and_retry_after() {
     let address = Site::start().reply("/rss", 429, &["Retry-After: 120"], "");
     let expected = Error::Status { status: 429, retry_after: Some("120".into()) };
-    assert_eq!(Fetcher::new(LIMITS).document(&address), Err(expected));
+    assert_eq!(unguarded().document(&address), Err(expected));
 }
 
 #[test]
 fn a_sites_feed_is_found_by_its_link_or_in_a_usual_place() {
-    let (site, fetcher) = (Site::start(), Fetcher::new(LIMITS));
+    let (site, fetcher) = (Site::start(), unguarded());
     let found = |path| fetcher.discover(&site.address(path), now()).map(|found| found.address);
     site.serve("/bare", "<html><p>Nothing here");
     assert_eq!(found("/bare"), Err(Error::NoFeedFound));

@@ -20,9 +20,11 @@ use std::process::{Command, Output};
 /// The binary, deaf to the environment's settings.
 fn newsvane() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_newsvane"));
-    for name in ["NEWSVANE_SETTINGS", "NEWSVANE_DATA", "NEWSVANE_API_KEY", "NEWSVANE_LOG", "NEWSVANE_PROXIES"]
-    {
-        command.env_remove(name);
+    for name in std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()) {
+        if name.starts_with("NEWSVANE_") || name.starts_with("PG") || name.to_uppercase().ends_with("_PROXY")
+        {
+            command.env_remove(name);
+        }
     }
     command
 }

@@ -84,7 +84,8 @@ impl Feeds {
         }
         let now = Timestamp::now();
         self.purge_long_abandoned(now)?;
-        let is_retrying = self.settings.allow_private_addresses && !self.has_retried_refused.load(Relaxed);
+        let is_retrying =
+            !self.has_retried_refused.load(Relaxed) && self.settings.address_rule().has_exceptions();
         let (which, urgency) = if is_retrying {
             (Which::FOLLOWED, Urgency::NewlyAllowed)
         } else {

@@ -1,7 +1,7 @@
 use std::num::{NonZeroU8, NonZeroU16, NonZeroU32};
 use std::time::Duration;
 
-use newsvane_feeds::{Fetcher, Limits};
+use newsvane_feeds::{AddressRule, Fetcher, IpNetwork, Limits, Proxies};
 use serde::Deserialize;
 
 /// How feeds are polled.
@@ -24,6 +24,8 @@ pub struct FeedSettings {
     pub full_text: bool,
     /// Whether feeds may be on loopback or a private network. Every reader can then reach those.
     pub allow_private_addresses: bool,
+    /// The private addresses and ranges that feeds may be on, if not all may.
+    pub allowed_ranges: Vec<IpNetwork>,
 }
 
 impl Default for FeedSettings {
@@ -37,6 +39,7 @@ impl Default for FeedSettings {
             parallel: const { NonZeroU8::new(8).unwrap() },
             full_text: false,
             allow_private_addresses: false,
+            allowed_ranges: Vec::new(),
         }
     }
 }
@@ -50,11 +53,16 @@ impl FeedSettings {
         Duration::from_secs(self.timeout_seconds.get().into())
     }
 
+    pub(super) fn address_rule(&self) -> AddressRule {
+        if self.allow_private_addresses {
+            AddressRule::waived()
+        } else {
+            AddressRule::allowing(self.allowed_ranges.iter().copied())
+        }
+    }
+
     pub(super) fn fetcher(&self) -> Fetcher {
-        Fetcher::new(Limits {
-            time: self.timeout(),
-            bytes: u64::from(self.max_megabytes.get()) << 20,
-            allow_private_addresses: self.allow_private_addresses,
-        })
+        let limits = Limits { time: self.timeout(), bytes: u64::from(self.max_megabytes.get()) << 20 };
+        Fetcher::new(limits, self.address_rule(), Proxies::from_environment())
     }
 }

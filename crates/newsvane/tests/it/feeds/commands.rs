@@ -2,7 +2,7 @@ use newsvane_feeds::test_site::Site as Web;
 
 use super::{SETTINGS, json, rss, run, seen_by, site};
 use crate::site::Site;
-use crate::{fails, succeeds};
+use crate::fails;
 
 #[test]
 fn a_feed_is_added_by_its_sites_address_listed_and_removed() {
@@ -29,19 +29,6 @@ fn a_private_address_is_refused_by_default_and_the_message_names_the_setting() {
         fails(&mut Site::new().command(&format!("feeds add {feed}"))).contains("allow_private_addresses")
     );
     assert!(web.requests("/rss").is_empty());
-}
-
-#[test]
-fn a_proxy_in_the_environment_is_not_used() {
-    let (web, proxy, site) = (Web::start(), Web::start(), site());
-    let mut add = site.command(&format!("feeds add {}", web.serve("/rss", rss("Post", &[]))));
-    add.env_remove("NO_PROXY").env_remove("no_proxy");
-    succeeds(
-        add.envs(
-            ["ALL_PROXY", "HTTP_PROXY", "http_proxy"].map(|name| (name, proxy.address("/").to_string())),
-        ),
-    );
-    assert_eq!(web.requests("/rss").len(), 1);
 }
 
 #[test]

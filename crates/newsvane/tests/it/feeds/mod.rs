@@ -3,6 +3,7 @@
 mod commands;
 mod polling;
 mod privacy;
+mod proxied;
 
 use std::fmt::Display;
 
