@@ -35,7 +35,8 @@ fn stalled_upload(server: &Server, headers: &str, sent: usize) -> Result<TcpStre
     let path = if headers.contains("Bearer") { "/v1/events" } else { "/sign-in" };
     let mut stream = send_part(server, &format!("POST {path} {head}{headers}\r\n"));
     match first_line(&stream) {
-        line if line.contains(" 100 ") => stream.write_all(&vec![b' '; sent]).expect("the server reads"),
+        // The server may refuse it part of the way through.
+        line if line.contains(" 100 ") => drop(stream.write_all(&vec![b' '; sent])),
         refusal => return Err(refusal),
     }
     Ok(stream)

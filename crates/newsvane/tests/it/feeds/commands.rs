@@ -1,8 +1,8 @@
 use newsvane_feeds::test_site::Site as Web;
 
 use super::{SETTINGS, json, rss, run, seen_by, site};
-use crate::site::Site;
 use crate::fails;
+use crate::site::Site;
 
 #[test]
 fn a_feed_is_added_by_its_sites_address_listed_and_removed() {

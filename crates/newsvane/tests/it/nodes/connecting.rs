@@ -7,7 +7,11 @@ use newsvane_testbed::{PASSWORD, Pooler, Server as Postgres, with_pgbouncer, wit
 use crate::site::Site;
 use crate::{fails, succeeds};
 
-with_postgres!(urls_and_variables_work_as_with_psql, certificates_are_judged_as_psql_does);
+with_postgres!(
+    a_new_store_can_be_published_for_replication,
+    urls_and_variables_work_as_with_psql,
+    certificates_are_judged_as_psql_does
+);
 with_pgbouncer!(a_pooler_that_shares_sessions_is_refused_and_left_as_it_was, a_pooler_in_session_mode_works);
 
 /// A server, and the home folder of its clients.
@@ -180,6 +184,16 @@ fn certificates_are_judged_as_psql_does() {
     trial.expect(false, &[&verifying("root", "db.test"), &verifying("selfsigned", "other.test")]);
     trial.shell("cp other.crt .postgresql/root.crt");
     trial.expect(false, &["PGSSLMODE=require newsvane@HERE/postgres"]);
+}
+
+fn a_new_store_can_be_published_for_replication() {
+    let url = Postgres::shared().new_database();
+    Postgres::sql(&url, "CREATE PUBLICATION everything FOR ALL TABLES");
+    succeeds(&mut Site::new().command(&format!("keys create monitor --data {url}")));
+    let keyless =
+        "SELECT relname FROM pg_class t WHERE relnamespace = 'newsvane'::regnamespace AND relkind = 'r'
+                   AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = t.oid AND indisprimary)";
+    assert_eq!(Postgres::sql(&url, keyless), "");
 }
 
 fn a_pooler_that_shares_sessions_is_refused_and_left_as_it_was() {
