@@ -28,7 +28,8 @@ pub struct State {
 /// One step from a state to the next. It names no slot, so it applies as well to a state that has been swept.
 #[derive(Clone, Debug)]
 pub(crate) enum Change {
-    Put(Arc<Vec<Analyzed>>),
+    /// Articles, which move the clock no further than the time given.
+    Put(Arc<Vec<Analyzed>>, Timestamp),
     Remove(ArticleKey),
     Curate(ArticleKey, Curation),
     FollowFeeds(Subscriptions),
@@ -36,6 +37,8 @@ pub(crate) enum Change {
     Forget(ReaderKey),
     /// The events from before this time are deleted.
     Expire(Timestamp),
+    /// Nothing has been counted yet, and the first event is at this time.
+    Rewind(Timestamp),
 }
 
 impl Change {
@@ -64,6 +67,11 @@ impl State {
         }
     }
 
+    /// The latest time in any record.
+    pub fn clock(&self) -> Timestamp {
+        self.clock
+    }
+
     /// The feeds whose articles everyone sees.
     pub fn site_feeds(&self) -> &Subscriptions {
         &self.corpus.site_feeds
@@ -83,7 +91,8 @@ impl State {
 
     pub(crate) fn apply(&mut self, change: &Change, settings: &Settings) {
         match change {
-            Change::Put(articles) => self.put(articles),
+            Change::Put(articles, until) => self.put(articles, *until),
+            Change::Rewind(time) => (self.clock, self.window) = (*time, Window::default()),
             Change::Remove(article) => self.corpus.remove(*article),
             Change::Curate(article, curation) => self.corpus.curate(*article, *curation),
             Change::FollowFeeds(feeds) => self.corpus.site_feeds = feeds.clone(),
@@ -109,8 +118,8 @@ impl State {
         last_event >= Some(self.window.horizon) || self.corpus.curations.promotes(article, self.clock)
     }
 
-    fn put(&mut self, articles: &[Analyzed]) {
-        self.clock = articles.iter().map(|analyzed| analyzed.arrival).fold(self.clock, Ord::max);
+    fn put(&mut self, articles: &[Analyzed], until: Timestamp) {
+        self.clock = articles.iter().map(|analyzed| analyzed.arrival.min(until)).fold(self.clock, Ord::max);
         let (live, archived): (Vec<_>, Vec<_>) = articles.iter().partition(|analyzed| self.admits(analyzed));
         for analyzed in archived {
             self.corpus.note_revised(analyzed.article.id.fingerprint());

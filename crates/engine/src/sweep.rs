@@ -87,8 +87,11 @@ impl<'a> Survivors<'a> {
         let mut order = Vec::from_iter((0..state.corpus.len()).map(Slot::at));
         order.sort_by_cached_key(|&slot| {
             let is_being_read = state.crowd.counts.of(slot).last_read >= Some(yesterday);
+            // Unlike an undated one, which may be any age.
+            let is_news = state.corpus.get(slot).and_then(|found| found.article.published) >= Some(yesterday);
             Reverse((
                 is_being_read,
+                is_news,
                 survivors.last_active(slot),
                 state.corpus.get(slot).map(|found| found.key),
             ))
@@ -109,7 +112,8 @@ impl<'a> Survivors<'a> {
             |position: usize| slots.get(position).map_or(Timestamp::MIN, |&slot| self.last_active(slot));
         let by_minimum = self.live.min_articles.checked_sub(1).map_or(Timestamp::MAX, last_active);
         let horizon = self.since.min(by_minimum).max(last_active(self.live.max_articles - 1));
-        (slots, horizon)
+        // However full the corpus is, what is read or published today may join it.
+        (slots, horizon.min(self.state.clock.plus_seconds(-DAY).max(self.since)))
     }
 
     /// The further articles that stay for readers. Each reader's first goes before anybody's second.

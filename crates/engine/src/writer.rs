@@ -8,7 +8,7 @@ use newsvane_records::{Action, Curation, Event, Id, Kind, Subscriptions, Timesta
 use parking_lot::MutexGuard;
 use smallvec::SmallVec;
 
-use crate::crowd::Observation;
+use crate::crowd::{Observation, ShownLists};
 use crate::learning::{Sampler, Step};
 use crate::readers::Reader;
 use crate::state::Change;
@@ -42,6 +42,7 @@ pub(crate) struct Draft {
     pub journal: Option<Sender<Change>>,
     /// One for each variant.
     samplers: Vec<Sampler>,
+    shown_lists: ShownLists,
     learning: Learning,
     is_changed: bool,
 }
@@ -52,6 +53,8 @@ pub struct Writer<'a, S> {
     draft: MutexGuard<'a, Draft>,
     source: &'a S,
     pace: Pace,
+    /// No article moves the clock past this.
+    present: Timestamp,
 }
 
 impl Learning {
@@ -72,22 +75,47 @@ impl Learning {
 impl Draft {
     pub fn new(state: State, variants: &[Variant]) -> Self {
         let samplers = variants.iter().map(|variant| Sampler::new(variant.settings())).collect();
-        Self { state, journal: None, samplers, learning: Learning::ALL, is_changed: false }
+        Self {
+            state,
+            journal: None,
+            samplers,
+            shown_lists: ShownLists::default(),
+            learning: Learning::ALL,
+            is_changed: false,
+        }
     }
 }
 
 impl Engine {
     /// Waits for any other writer, and starts to write.
     pub fn write<'a, S: Source>(&'a self, source: &'a S, pace: Pace) -> Writer<'a, S> {
-        Writer { engine: self, draft: self.draft.lock(), source, pace }
+        Writer { engine: self, draft: self.draft.lock(), source, pace, present: Timestamp::MAX }
     }
 }
 
 impl<S: Source> Writer<'_, S> {
     /// Adds articles, or replaces those with the same ids.
-    pub fn put_articles(&mut self, articles: Vec<Analyzed>) -> Result<(), S::Error> {
-        self.put(articles);
+    pub fn put_articles(&mut self, mut articles: Vec<Analyzed>) -> Result<(), S::Error> {
+        self.draft.state.corpus.age_back_catalogue(&mut articles);
+        self.put(articles, self.present);
         self.keep_in_step()
+    }
+
+    /// Says what time it is, so that an article which claims to have arrived later moves no window.
+    pub fn set_present(&mut self, present: Timestamp) {
+        self.present = present;
+    }
+
+    /// Turns the clock back for the first events of an old log, if articles have moved it past them. Says whether a
+    /// sweep may meanwhile have evicted some that should be live.
+    pub fn rewind(&mut self, first_event: Timestamp) -> bool {
+        let state = &self.draft.state;
+        if state.clock <= first_event {
+            return false;
+        }
+        let has_evicted = state.window.horizon > Timestamp::MIN;
+        self.commit(Change::Rewind(first_event));
+        has_evicted
     }
 
     /// Deletes an article.
@@ -195,7 +223,7 @@ impl<S: Source> Writer<'_, S> {
     pub(crate) fn revive(&mut self, articles: impl Iterator<Item = ArticleKey>) -> Result<(), S::Error> {
         let awaited = HashSet::from_iter(articles.filter(|&article| self.draft.state.awaits(article)));
         let found = self.look_up(&awaited)?;
-        self.put(found);
+        self.put(found, Timestamp::MIN);
         Ok(())
     }
 
@@ -209,37 +237,53 @@ impl<S: Source> Writer<'_, S> {
         let mut rest = &actions[..];
         for events in steps(events) {
             let (actions, after) = rest.split_at(events.len());
-            self.step(&events[0], actions, mark);
+            self.step(events, actions, mark);
             rest = after;
         }
         // Only now, or an old article would be a candidate in the very example that it is the answer to.
         archived.retain(|analyzed| {
             let key = analyzed.article.id.fingerprint();
             unknown.remove(&key);
-            self.draft.state.awaits(key)
+            // In a replay, an event with a wrong time can name an article long before its turn.
+            self.draft.state.awaits(key) && analyzed.arrival <= self.draft.state.clock
         });
-        self.put(archived);
+        self.put(archived, Timestamp::MIN);
         self.engine.readers.trim(&self.engine.main().settings().readers);
         // A sweep that cannot look up who follows what is tried again after the next write.
         let _ = self.keep_in_step();
         Ok(unknown)
     }
 
-    /// One event, or the impressions of one list, of which `first` is the first.
-    fn step(&mut self, first: &Event, actions: &[Action], mark: Mark) {
+    /// One event, or the impressions of one list.
+    fn step(&mut self, events: &[Event], actions: &[Action], mark: Mark) {
+        let (first, engine) = (&events[0], self.engine);
         let key = first.reader.as_ref().map(Id::fingerprint);
         // First, so that the ranker sees every feature as it stood before the event.
-        if self.draft.learning.rankers && !first.personal {
+        if self.draft.learning.rankers && !events.iter().all(|event| event.personal) {
             self.sample(first, key, actions);
         }
-        let engine = self.engine;
-        for action in actions {
-            let settings = &engine.main().settings().crowd;
-            let observe = |reader: &Reader| Observation::new(action, key, reader, actions.len(), settings);
-            let observation = match key {
+        let settings = &engine.main().settings().crowd;
+        let record = |action: &Action, share: f32| {
+            let observe = |reader: &Reader| Observation::new(action, key, reader, share, settings);
+            match key {
                 Some(key) => engine.readers.record(key, action, mark, observe),
                 None => observe(&Reader::default()),
-            };
+            }
+        };
+        if first.kind == Kind::Shown {
+            let (list, mut observations) = self.draft.shown_lists.extend(events, settings.session_gap());
+            for (event, action) in events.iter().zip(actions) {
+                let observation = record(action, list.share_of(event));
+                if event.personal {
+                    list.note(&observation.without_evidence());
+                } else {
+                    list.note(&observation);
+                    observations.push(observation);
+                }
+            }
+            observations.into_iter().for_each(|observation| self.commit(Change::Count(observation)));
+        } else {
+            let observation = record(&actions[0], 0.0);
             if !first.personal {
                 self.commit(Change::Count(observation));
             }
@@ -278,12 +322,12 @@ impl<S: Source> Writer<'_, S> {
         self.source.articles(&keys).map(Analyzed::all)
     }
 
-    fn put(&mut self, articles: Vec<Analyzed>) {
+    fn put(&mut self, articles: Vec<Analyzed>, until: Timestamp) {
         if !articles.is_empty() {
             articles
                 .iter()
                 .for_each(|analyzed| self.engine.archive.outdate(analyzed.article.id.fingerprint()));
-            self.commit(Change::Put(Arc::new(articles)));
+            self.commit(Change::Put(Arc::new(articles), until));
         }
     }
 
@@ -321,10 +365,6 @@ impl<S> Drop for Writer<'_, S> {
 fn steps(events: &[Event]) -> impl Iterator<Item = &[Event]> {
     events.chunk_by(|a, b| {
         let is_same_list = a.list == b.list && (a.list.is_some() || a.time == b.time);
-        a.kind == Kind::Shown
-            && b.kind == Kind::Shown
-            && a.reader == b.reader
-            && a.personal == b.personal
-            && is_same_list
+        a.kind == Kind::Shown && b.kind == Kind::Shown && a.reader == b.reader && is_same_list
     })
 }

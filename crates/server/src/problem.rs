@@ -140,7 +140,7 @@ impl From<Error> for Problem {
             Error::Forbidden(_) => Code::Forbidden,
             Error::NotFound(_) => Code::NotFound,
             Error::Conflict(_) => Code::Conflict,
-            Error::NotReady => Code::NotReady,
+            Error::NotReady | Error::Behind => Code::NotReady,
             Error::Store(StoreError::Full) => Code::DiskFull,
             Error::Store(StoreError::Busy) => Code::StoreBusy,
             // The cause names the database's hosts, and is logged once for the whole outage.

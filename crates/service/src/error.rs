@@ -27,6 +27,9 @@ pub enum Error {
     /// [`Service::load`](crate::Service::load) has not finished, or the search index is being built.
     #[error("the server is still loading its data")]
     NotReady,
+    /// The engine lacks writes that have been acknowledged.
+    #[error("this node is not following the log, so its lists are out of date: see its own log")]
+    Behind,
     /// A feed, or a list of feeds, cannot be had.
     #[error(transparent)]
     Feed(#[from] newsvane_feeds::Error),

@@ -34,6 +34,14 @@ pub enum Clock {
 }
 
 impl Clock {
+    /// The latest time that a record can truly have.
+    pub(crate) fn present(self, latest_event: Option<Timestamp>) -> Timestamp {
+        match self {
+            Self::Wall => Timestamp::now(),
+            Self::Log => latest_event.unwrap_or(Timestamp::MAX),
+        }
+    }
+
     /// A sender's clock that runs fast must not move the engine's.
     pub(crate) fn keep_to_the_past<'a>(self, times: impl Iterator<Item = &'a mut Timestamp>) {
         if self == Self::Wall {

@@ -1,6 +1,7 @@
 //! The live articles, with their vectors and indexes.
 
 mod analyzed;
+mod back_catalogue;
 mod curation;
 mod document;
 mod facets;

@@ -34,7 +34,7 @@ pub(crate) struct Tally {
     pub impressions: Scales,
     /// Reads from a list.
     pub clicks: Scales,
-    /// The clicks that it would have had by chance: one over the length of each list that showed it.
+    /// The clicks that it would have had by chance: its share of one for each list that showed it.
     pub expected_clicks: Scales,
     /// Reads weighted by the log of how much their readers had read before.
     pub experience: Scales,
@@ -128,12 +128,20 @@ impl Counts {
         }
     }
 
-    pub(super) fn count_impression(&mut self, slot: Slot, time: Timestamp, weight: f32, list_length: usize) {
+    pub(super) fn count_impression(&mut self, slot: Slot, time: Timestamp, weight: f32, share: f32) {
         self.count(slot, time, |tally, weights| {
             add_scaled(&mut tally.impressions, weight, weights);
-            add_scaled(&mut tally.expected_clicks, weight / list_length as f32, weights);
+            add_scaled(&mut tally.expected_clicks, weight * share, weights);
             tally.first_shown = Some(tally.first_shown.map_or(time, |first| first.min(time)));
             tally.last_shown = tally.last_shown.max(Some(time));
+        });
+    }
+
+    pub(super) fn take_expected_clicks(&mut self, slot: Slot, time: Timestamp, clicks: f32) {
+        self.count(slot, time, |tally, weights| {
+            add_scaled(&mut tally.expected_clicks, -clicks, weights);
+            // Rounding could leave less than nothing.
+            tally.expected_clicks = tally.expected_clicks.map(|count| count.max(0.0));
         });
     }
 

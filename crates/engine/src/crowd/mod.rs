@@ -7,6 +7,7 @@ mod leaders;
 mod links;
 mod observation;
 mod read_log;
+mod shown_lists;
 
 pub(crate) use counts::{ColdStart, Counts, Tally, scale};
 pub(crate) use covisitation::{CoVisitation, adjacent, together};
@@ -16,11 +17,12 @@ use observation::{Evidence, FirstRead};
 pub(crate) use observation::{Observation, is_crawler};
 pub(crate) use read_log::{LoggedRead, ReadLog};
 use serde::{Deserialize, Serialize};
+pub(crate) use shown_lists::ShownLists;
 use smallvec::SmallVec;
 
 use crate::Settings;
 use crate::corpus::{Corpus, Renumbering, Slot};
-use crate::math::HOUR;
+use crate::math::{DAY, HOUR};
 
 /// A clone costs next to nothing, and shares all that neither changes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,9 +47,10 @@ impl Crowd {
         let Observation { article, time, ref evidence } = *observation;
         match evidence {
             Evidence::Nothing => self.counts.touch(slot, time),
-            &Evidence::Impression { weight, list_length } => {
-                self.counts.count_impression(slot, time, weight, list_length);
+            &Evidence::Impression { weight, share } => {
+                self.counts.count_impression(slot, time, weight, share)
             }
+            &Evidence::FewerExpectedClicks(clicks) => self.counts.take_expected_clicks(slot, time, clicks),
             Evidence::FirstRead(read) => {
                 self.counts.count_read(slot, time, read);
                 let earlier: SmallVec<[_; 8]> =
@@ -56,7 +59,9 @@ impl Crowd {
                     self.covisitation.count_next(last, slot, time, read.weight);
                 }
                 self.covisitation.count_together(&earlier, slot, time, read.weight);
-                if let Some(reader) = read.person {
+                // A back-fill of old reads must not push this month's out of the log.
+                let lateness = self.counts.total.last_read.map_or(0.0, |last| last.seconds_since(time));
+                if let Some(reader) = read.person.filter(|_| lateness <= settings.live.days * DAY) {
                     self.reads.push(LoggedRead { time, reader, article }, settings.blend.small_crowd);
                 }
             }

@@ -25,8 +25,11 @@ pub(super) enum Evidence {
     Nothing,
     Impression {
         weight: f32,
-        list_length: usize,
+        /// Of the one click that its list is expected to get.
+        share: f32,
     },
+    /// An impression's list has turned out to be longer.
+    FewerExpectedClicks(f32),
     FirstRead(FirstRead),
 }
 
@@ -44,12 +47,12 @@ pub(super) struct FirstRead {
 }
 
 impl Observation {
-    /// From an action, and its reader as they were before it.
+    /// From an action, and its reader as they were before it. An impression also has a share of its list.
     pub fn new(
         action: &Action,
         key: Option<ReaderKey>,
         reader: &Reader,
-        list_length: usize,
+        share: f32,
         settings: &settings::Crowd,
     ) -> Self {
         let Action { article, kind, time, is_listed } = *action;
@@ -57,7 +60,7 @@ impl Observation {
         let impressions = interaction.map_or(0, |interaction| interaction.impressions);
         let weight = weight(reader, time, settings);
         let evidence = match kind {
-            Kind::Shown if impressions < MAX_IMPRESSIONS => Evidence::Impression { weight, list_length },
+            Kind::Shown if impressions < MAX_IMPRESSIONS => Evidence::Impression { weight, share },
             Kind::Read if !interaction.is_some_and(|interaction| interaction.is_read) => {
                 let earlier = reader.recent_reads().filter(|read| read.time <= time);
                 let last = earlier.clone().next();
@@ -74,6 +77,22 @@ impl Observation {
             _ => Evidence::Nothing,
         };
         Self { article, time, evidence }
+    }
+
+    pub(super) fn fewer_expected_clicks(article: ArticleKey, time: Timestamp, clicks: f32) -> Self {
+        Self { article, time, evidence: Evidence::FewerExpectedClicks(clicks) }
+    }
+
+    /// The same event, counting for nothing.
+    pub fn without_evidence(self) -> Self {
+        Self { evidence: Evidence::Nothing, ..self }
+    }
+
+    pub(super) fn expected_clicks(&self) -> f32 {
+        match self.evidence {
+            Evidence::Impression { weight, share } => weight * share,
+            _ => 0.0,
+        }
     }
 
     /// Whether it adds to what topics are fitted on.

@@ -48,8 +48,10 @@ struct OpenList {
 }
 
 impl Step<'_> {
+    /// The time of the latest event. Articles have no say, as an old log's undated ones may have arrived today.
     fn now(&self) -> Timestamp {
-        self.actions.iter().map(|action| action.time).fold(self.state.clock, Ord::max)
+        let latest = self.state.crowd.counts.total.last_event.unwrap_or(Timestamp::MIN);
+        self.actions.iter().map(|action| action.time).fold(latest, Ord::max)
     }
 
     fn belongs_to(&self, list: &OpenList) -> bool {

@@ -86,7 +86,10 @@ impl Reader {
         self.last_active = self.last_active.max(action.time);
         if action.kind == Kind::Read {
             self.reads += u32::from(!was_read);
-            self.pace = self.pace_at(action.time) + f32::from(!was_read);
+            // A read that comes late has faded as much as if it had come in time.
+            let lateness = self.recent_reads.last().map_or(0.0, |last| last.time.seconds_since(action.time));
+            let added = if was_read { 0.0 } else { halved(lateness, DAY) as f32 };
+            self.pace = self.pace_at(action.time) + added;
             self.note_read(Read { article, time: action.time });
         }
     }

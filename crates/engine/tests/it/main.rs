@@ -1,6 +1,7 @@
 //! The engine through its public interface.
 #![allow(clippy::unwrap_used)]
 
+mod click_rate;
 mod contract;
 mod crowd;
 mod feeds;
@@ -15,4 +16,5 @@ mod paging;
 mod publishing;
 mod reranking;
 mod site;
+mod times;
 mod topics;

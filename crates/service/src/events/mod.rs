@@ -17,7 +17,7 @@ use utoipa::ToSchema;
 pub(crate) use self::identity::Copies;
 use self::influence::{Influence, Vote};
 pub use self::new_event::NewEvent;
-pub(crate) use self::new_event::check;
+pub(crate) use self::new_event::{MOST_SECONDS_OUT, SKEW_SECONDS, check};
 use crate::error::at_most;
 use crate::{ActingFor, Caller, Limits, Node, Quotas, Result, Sender};
 

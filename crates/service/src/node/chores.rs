@@ -24,7 +24,7 @@ impl Node {
     /// Replays the log if that is called for, and fits or adopts the models that are due.
     pub(crate) fn tend_models(&self) -> Result<()> {
         for replica in &self.replicas {
-            if replica.memory().facts().wants_replay {
+            if replica.memory().needs_replay() {
                 replica.load(&self.store, &|_, _| ())?;
             }
             let (led, turn) = (replica.modelling.leads(), replica.tend_models(&self.store)?);

@@ -11,6 +11,9 @@ use crate::{Clock, Error, Result};
 /// A list waits this long for the node to catch up, and is then made from what the node has.
 const LIST_PATIENCE: Duration = Duration::from_secs(3);
 
+/// A round that has taken this long is stuck.
+const LONGEST_ROUND: Duration = Duration::from_secs(60);
+
 /// Catching up goes in rounds, each of which serves everyone who asked before it began. So however many
 /// requests a node gets, it has only one question at a time before the database.
 pub(crate) struct Freshness {
@@ -25,11 +28,14 @@ struct State {
     round_began: Option<Instant>,
     /// Why the last round could not reach the database, and when it gave up.
     outage: Option<(StoreError, Instant)>,
+    /// Whether the last round failed although the database was there.
+    has_failed: bool,
 }
 
 impl Default for Freshness {
     fn default() -> Self {
-        let state = State { as_of: Instant::now(), head: None, round_began: None, outage: None };
+        let state =
+            State { as_of: Instant::now(), head: None, round_began: None, outage: None, has_failed: false };
         Self { state: Mutex::new(state), round_ended: Condvar::new() }
     }
 }
@@ -38,6 +44,15 @@ impl Freshness {
     /// The age of the latest moment up to which the engines are known to have everything.
     pub fn lag(&self) -> Duration {
         self.state.lock().as_of.elapsed()
+    }
+
+    /// Whether the engines are not following the log, for a reason that lies with this node or the data.
+    pub fn has_stopped(&self, clock: Clock) -> bool {
+        let state = self.state.lock();
+        // Under the log clock a round includes fitting, which may take any time.
+        let is_stuck =
+            clock == Clock::Wall && state.round_began.is_some_and(|began| began.elapsed() > LONGEST_ROUND);
+        state.has_failed || is_stuck
     }
 
     /// Returns once a round that began after this call has succeeded. `round` takes the last head and gives the new.
@@ -75,7 +90,9 @@ impl Freshness {
         let outcome = MutexGuard::unlocked(&mut state, || std::panic::catch_unwind(round));
         state.round_began = None;
         self.round_ended.notify_all();
-        match outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
+        let outcome = outcome.unwrap_or_else(|_| Err(Error::internal("following the log panicked")));
+        state.has_failed = outcome.as_ref().is_err_and(|error| !error.is_temporary());
+        match outcome {
             Ok(head) => {
                 (state.as_of, state.head) = (began, Some(head));
                 if state.outage.take().is_some() {

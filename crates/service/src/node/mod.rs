@@ -88,7 +88,8 @@ impl Node {
 
     /// The same, and fails also while the node is known to have missed writes, so that a balancer passes it over.
     pub fn require_whole(&self) -> Result<()> {
-        if self.has_hole() { Err(Error::NotReady) } else { self.require_ready() }
+        self.require_ready()?;
+        if self.has_hole() { Err(Error::Behind) } else { Ok(()) }
     }
 
     /// The present, by the service's clock.
@@ -165,8 +166,10 @@ impl Node {
         })
     }
 
-    /// Whether changes were trimmed from the log before an engine had followed them, so that it awaits a replay.
+    /// Whether an engine lacks writes that the store could give it: they were trimmed from the log before it had
+    /// followed them, or it has stopped following.
     fn has_hole(&self) -> bool {
-        self.replicas.iter().any(|replica| replica.memory().facts().has_hole)
+        let mut facts = self.replicas.iter().map(|replica| replica.memory().facts());
+        facts.any(|facts| facts.has_hole || facts.is_broken) || self.freshness.has_stopped(self.clock)
     }
 }

@@ -30,7 +30,7 @@ pub struct Status {
     pub is_fitting_node: bool,
     /// The age of the latest moment up to which the engines are known to have every write.
     pub lag: Duration,
-    /// Whether the database is away, or this node is far behind it.
+    /// Whether the database is away, or this node is far behind it or has stopped following it.
     pub is_degraded: bool,
     /// Failures of background work.
     pub upkeep_failures: u64,
@@ -71,7 +71,7 @@ impl Node {
             readers: size.readers as u64,
             events: facts.events,
             orphan_events: facts.orphan_events,
-            is_replaying: facts.wants_replay,
+            is_replaying: memory.needs_replay(),
             fits: self.counters.fits.load(Relaxed),
             adoptions: self.counters.adoptions.load(Relaxed),
             is_fitting_node: self.main().modelling.leads(),
@@ -98,7 +98,7 @@ impl Status {
             ("adoptions", "Models taken up from the node that fits them", Total(self.adoptions)),
             ("fitting_node", "1 on the node that fits the models", Level(self.is_fitting_node.into())),
             ("lag_seconds", "Time since this node last had every write", Time(self.lag)),
-            ("degraded", "1 while the database is away or far ahead", Level(self.is_degraded.into())),
+            ("degraded", "1 while lists may lack acknowledged writes", Level(self.is_degraded.into())),
             ("upkeep_failures", "Failures of background work", Total(self.upkeep_failures)),
         ]
     }

@@ -9,9 +9,13 @@ use newsvane_store::{EventMark, Position, Update, View};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
+use crate::events::SKEW_SECONDS;
 use crate::insight::HourlyCounts;
 use crate::node::lookup::{Lookup, Reach};
 use crate::{Clock, Error, Result, choice_kinds};
+
+/// Events that were postponed fall due one by one, and are replayed at most this often.
+const POSTPONED_SECONDS: f64 = 3600.0;
 
 /// An engine, and what is known of the records that it has been given.
 pub struct Memory {
@@ -31,9 +35,13 @@ pub struct Facts {
     pub wants_replay: bool,
     /// Whether those were trimmed from the change log before it had followed them. They may be deletions.
     pub has_hole: bool,
+    /// Whether it panicked part way through a change, and so can take no more.
+    pub is_broken: bool,
     pub events: u64,
     /// The events whose article was not stored when they were taken in.
     pub orphan_events: u64,
+    /// The earliest event that a replay left out, as the clock was then more than a day behind it.
+    pub postponed: Option<Timestamp>,
 }
 
 impl Facts {
@@ -52,6 +60,20 @@ impl Memory {
         *self.facts.lock()
     }
 
+    pub fn needs_replay(&self) -> bool {
+        let facts = self.facts();
+        facts.wants_replay || facts.is_broken || self.is_out_of_time()
+    }
+
+    /// Whether it was built by a clock that has since proved wrong, so that it has counted the future or lacks the past.
+    fn is_out_of_time(&self) -> bool {
+        let now = Timestamp::now();
+        let is_ahead = self.engine.state().clock().seconds_since(now) > SKEW_SECONDS;
+        let is_behind =
+            self.facts().postponed.is_some_and(|time| now.seconds_since(time) > POSTPONED_SECONDS);
+        self.clock == Clock::Wall && (is_ahead || is_behind)
+    }
+
     /// Takes in what has changed since `position`, and hands `announce` the name of each model that was published.
     pub fn follow(&self, view: &View, position: &mut Position, announce: impl Fn(String)) -> Result<()> {
         let lookup = Lookup { reach: Reach::View(view), clock: self.clock };
@@ -59,10 +81,14 @@ impl Memory {
         let (from, mut writer, mut events) = (*position, self.engine.write(&lookup, pace), Vec::new());
         view.follow(position, |update| {
             match update {
-                Update::Articles(articles) => self.put(&mut writer, Analyzed::all(articles))?,
+                Update::Articles(articles) => {
+                    writer.set_present(self.clock.present(self.facts().latest_event));
+                    self.put(&mut writer, Analyzed::all(articles))?;
+                }
                 Update::ArticleDeleted(id) => writer.remove_article(&id),
                 Update::Events(batch) => events = batch,
                 Update::EventsThrough(mark) => {
+                    self.start_log_clock(&mut writer, &events);
                     self.count(mem::take(&mut events), |events| writer.apply(events, mark.0))?;
                     self.facts.lock().mark = mark;
                 }
@@ -88,6 +114,15 @@ impl Memory {
             }
             Ok::<_, Error>(())
         })
+    }
+
+    /// The log clock goes by articles only until there is an event, which may be long before the latest of them.
+    fn start_log_clock(&self, writer: &mut Writer<'_, Lookup<'_>>, events: &[Event]) {
+        if let (Clock::Log, None, Some(first)) = (self.clock, self.facts().latest_event, events.first())
+            && writer.rewind(first.time)
+        {
+            self.facts.lock().wants_replay = true;
+        }
     }
 
     pub(super) fn put(&self, writer: &mut Writer<'_, Lookup<'_>>, articles: Vec<Analyzed>) -> Result<()> {

@@ -12,6 +12,7 @@ mod replay;
 mod snapshot;
 mod timeline;
 
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -25,7 +26,7 @@ use self::models::Modelling;
 use self::names::ModelNames;
 pub use self::replay::Progress;
 use self::snapshot::Saved;
-use crate::{Clock, Result};
+use crate::{Clock, Error, Result};
 
 pub struct Replica {
     /// They agree on the settings that the corpus and the crowd depend on. There is at least one.
@@ -72,10 +73,14 @@ impl Replica {
     pub fn load(&self, store: &Store, progress: Progress) -> Result<()> {
         // Otherwise other nodes could trim the changes that are made meanwhile, and this one never catch up.
         let _replaying = store.attend(REPLAYING)?;
-        let mut has_news = self.memory().facts().wants_replay;
+        let mut has_news = self.memory().needs_replay();
         if let Some((memory, mut position)) = self.resume(store) {
-            self.follow(&memory, store, &mut position)?;
-            if !memory.facts().wants_replay && self.swap_in(store, memory, position)? {
+            // After a panic, the engine itself calls for the replay.
+            let followed = self.follow(&memory, store, &mut position);
+            if !memory.facts().is_broken {
+                followed?;
+            }
+            if !memory.needs_replay() && self.swap_in(store, memory, position)? {
                 return Ok(());
             }
             has_news = true;
@@ -104,7 +109,13 @@ impl Replica {
     /// Takes in every change so far. Before loading there is nothing to keep up.
     pub fn catch_up(&self, store: &Store) -> Result<()> {
         let mut position = self.position.lock();
-        position.as_mut().map_or(Ok(()), |position| self.follow(&self.memory.load_full(), store, position))
+        let memory = self.memory.load_full();
+        let followed = position.as_mut().map_or(Ok(()), |position| self.follow(&memory, store, position));
+        if memory.facts().is_broken {
+            // It is at no position now, so it is neither fed nor saved.
+            *position = None;
+        }
+        followed
     }
 
     /// Swaps in another engine once it has caught up, so that no acknowledged write is ever out of force.
@@ -125,7 +136,11 @@ impl Replica {
     }
 
     fn follow(&self, memory: &Memory, store: &Store, position: &mut Position) -> Result<()> {
-        memory.follow(&store.read()?, position, |name| self.modelling.announce(name))
+        let follow = || memory.follow(&store.read()?, position, |name| self.modelling.announce(name));
+        panic::catch_unwind(AssertUnwindSafe(follow)).unwrap_or_else(|_| {
+            memory.facts.lock().is_broken = true;
+            Err(Error::internal("the engine panicked part way through a change, and is being built again"))
+        })
     }
 }
 

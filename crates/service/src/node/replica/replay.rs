@@ -10,6 +10,7 @@ use newsvane_store::{Choice, Position, Store, View};
 use super::Memory;
 use super::memory::take_choices;
 use super::timeline::{self, Batch};
+use crate::events::MOST_SECONDS_OUT;
 use crate::node::lookup::{Lookup, Reach};
 use crate::{Clock, Error, Result, choice_kinds};
 
@@ -52,7 +53,12 @@ pub fn replay(
     let lookups = store.read()?;
     let lookup = Lookup { reach: Reach::View(&lookups), clock };
     let mut writer = memory.engine.write(&lookup, Pace::InStep);
-    if skipped > 0 {
+    let present = clock.present(view.latest_event()?);
+    writer.set_present(present);
+    // Only a clock that was wrong, then or now, gives a later event.
+    let end = present.plus_seconds(MOST_SECONDS_OUT);
+    let postponed = view.events_since(end.plus_seconds(0.001)).next().transpose()?.map(|event| event.time);
+    if skipped > 0 || postponed.is_some() {
         writer.skip_the_past();
     }
     take_choices(&mut writer, &view)?;
@@ -64,7 +70,7 @@ pub fn replay(
     thread::scope(|scope| {
         let (sender, groups) = mpsc::sync_channel(READ_AHEAD);
         let send = move |group| sender.send(group).map_err(Error::internal);
-        let reading = scope.spawn(move || timeline::read(&view, start, send));
+        let reading = scope.spawn(move || timeline::read(&view, start..=end, clock, send));
         let mut done = 0;
         for batch in groups.into_iter().flatten() {
             match batch {
@@ -87,6 +93,7 @@ pub fn replay(
     writer.fit_due();
     let mut facts = memory.facts.lock();
     facts.mark = mark;
+    facts.postponed = postponed;
     facts.events += skipped;
     Ok(position)
 }

@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 use std::mem;
+use std::ops::RangeInclusive;
 
 use newsvane_engine::Analyzed;
 use newsvane_records::{DatedArticle, Event, Timestamp};
 use newsvane_store::View;
 
-use crate::Result;
+use crate::{Clock, Result};
 
 /// Articles are analysed this many at a time, so that all cores can help though they are handed over one by one.
 const ANALYSED_AT_ONCE: usize = 500;
@@ -21,12 +22,19 @@ pub enum Batch {
     Events(Vec<Event>),
 }
 
-/// Hands over everything from `start` on, in groups of batches.
+/// Hands over the events of a period and the articles from its start on, in groups of batches.
 ///
 /// An article comes when it was published or first seen: before any event that names it, and no earlier.
-pub fn read(view: &View, start: Timestamp, mut take: impl FnMut(Vec<Batch>) -> Result<()>) -> Result<()> {
-    let mut articles = Articles { stored: view.entries(start), analysed: VecDeque::new() };
-    let mut events = view.events_since(start);
+pub fn read(
+    view: &View,
+    period: RangeInclusive<Timestamp>,
+    clock: Clock,
+    mut take: impl FnMut(Vec<Batch>) -> Result<()>,
+) -> Result<()> {
+    let (start, end) = period.into_inner();
+    let mut articles = Articles { stored: view.entries(start), analysed: VecDeque::new(), clock };
+    let mut events =
+        view.events_since(start).take_while(|event| !event.as_ref().is_ok_and(|event| event.time > end));
     let (mut group, mut weight) = (Vec::new(), 0);
     let mut next_event = events.next().transpose()?;
     loop {
@@ -62,13 +70,15 @@ pub fn read(view: &View, start: Timestamp, mut take: impl FnMut(Vec<Batch>) -> R
 struct Articles<I> {
     stored: I,
     analysed: VecDeque<(Timestamp, Analyzed)>,
+    clock: Clock,
 }
 
 impl<I: Iterator<Item = newsvane_store::Result<(Timestamp, DatedArticle)>>> Articles<I> {
     fn next_until(&mut self, time: Timestamp) -> Result<Option<Analyzed>> {
         if self.analysed.is_empty() {
-            let (times, articles): (Vec<_>, Vec<_>) =
+            let (times, mut articles): (Vec<_>, Vec<DatedArticle>) =
                 self.stored.by_ref().take(ANALYSED_AT_ONCE).collect::<Result<_, _>>()?;
+            self.clock.keep_to_the_past(articles.iter_mut().map(|dated| &mut dated.first_seen));
             self.analysed.extend(times.into_iter().zip(Analyzed::all(articles)));
         }
         Ok(self.analysed.pop_front_if(|(entry, _)| *entry <= time).map(|(_, article)| article))
