@@ -3,7 +3,7 @@ use std::collections::{HashMap, HashSet};
 use ammonia::{Builder, UrlRelative};
 use url::Url;
 
-use super::cost::is_affordable;
+use super::cost::{Parsing, is_affordable};
 use super::plain_text;
 
 const TAGS: &str = "a abbr b blockquote br caption cite code dd del div dl dt em figcaption figure h1 h2 h3 h4 \
@@ -22,7 +22,7 @@ const ATTRIBUTES: [(&str, &[&str]); 5] = [
 ///
 /// Relative addresses start from `base`, and are dropped without one.
 pub fn sanitise(html: &str, base: Option<&Url>) -> String {
-    if !is_affordable(html, base) {
+    if !is_affordable(html, base, Parsing::Fragment) {
         return html_escape::encode_text(&plain_text(html)).into_owned();
     }
     Builder::empty()

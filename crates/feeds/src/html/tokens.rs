@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use html5ever::TokenizerResult;
 use html5ever::tokenizer::states::RawKind;
 use html5ever::tokenizer::{BufferQueue, StartTag, Tag, Token, TokenSink, TokenSinkResult, Tokenizer};
 
@@ -19,36 +20,66 @@ pub(super) enum Piece<'a> {
     Close(&'a Tag),
 }
 
-/// Hands over the tags and the readable text, in order. It gives up, and says so, at a tag of absurd size.
-pub(super) fn scan(html: &str, take: impl FnMut(Piece)) -> bool {
-    let sink = Sink { take: RefCell::new(take), is_unread: Cell::new(false), separators: Cell::new(0) };
-    let (tokenizer, input, mut rest) =
-        (Tokenizer::new(sink, Default::default()), BufferQueue::default(), html);
+/// Hands over the tags and the readable text, in order. It gives up at a tag of absurd size.
+pub(super) fn scan(html: &str, take: impl FnMut(Piece)) {
+    tokenize(html, Sink { take: RefCell::new(take), is_unread: Cell::new(false) }, |_| true);
+}
+
+/// Gives tokens to `sink` while it `may_go_on` and no tag is of absurd size. Says whether that held to the end.
+pub(super) fn tokenize<S: TokenSink>(html: &str, sink: S, may_go_on: impl Fn(&S) -> bool) -> bool {
+    let tokenizer = Tokenizer::new(Guard { sink, may_go_on, separators: Cell::new(0) }, Default::default());
+    let (guard, input, mut rest) = (&tokenizer.sink, BufferQueue::default(), html);
     while !rest.is_empty() {
         let chunk;
         (chunk, rest) = rest.split_at(rest.floor_char_boundary(CHUNK_BYTES));
         let separators = chunk.bytes().filter(|byte| byte.is_ascii_whitespace() || b"\"'/".contains(byte));
-        tokenizer.sink.separators.update(|earlier| earlier + separators.count());
-        if tokenizer.sink.separators.get() > SEPARATORS {
+        guard.separators.update(|earlier| earlier + separators.count());
+        if guard.separators.get() > SEPARATORS || !guard.is_open() {
             return false;
         }
         input.push_back(chunk.into());
-        // Feeding stops early only at the sink's request.
-        let _ = tokenizer.feed(&input);
+        // It pauses for each script to be run.
+        while !matches!(tokenizer.feed(&input), TokenizerResult::Done) {}
     }
     tokenizer.end();
-    true
+    guard.is_open()
 }
 
 pub(super) fn attribute<'a>(tag: &'a Tag, name: &str) -> Option<&'a str> {
     tag.attrs.iter().find(|attribute| &*attribute.name.local == name).map(|attribute| &*attribute.value)
 }
 
+struct Guard<S, F> {
+    sink: S,
+    may_go_on: F,
+    /// Those of the characters fed since the last token that could end an attribute.
+    separators: Cell<usize>,
+}
+
+impl<S, F: Fn(&S) -> bool> Guard<S, F> {
+    fn is_open(&self) -> bool {
+        (self.may_go_on)(&self.sink)
+    }
+}
+
+impl<S: TokenSink, F: Fn(&S) -> bool> TokenSink for Guard<S, F> {
+    type Handle = S::Handle;
+
+    fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<S::Handle> {
+        if !matches!(token, Token::ParseError(_)) {
+            self.separators.set(0);
+        }
+        if self.is_open() { self.sink.process_token(token, line) } else { TokenSinkResult::Continue }
+    }
+
+    fn adjusted_current_node_present_but_not_in_html_namespace(&self) -> bool {
+        self.sink.adjusted_current_node_present_but_not_in_html_namespace()
+    }
+}
+
 struct Sink<F> {
     take: RefCell<F>,
     is_unread: Cell<bool>,
-    /// Those of the characters fed since the last token that could end an attribute.
-    separators: Cell<usize>,
 }
 
 impl<F: FnMut(Piece)> TokenSink for Sink<F> {
@@ -56,9 +87,6 @@ impl<F: FnMut(Piece)> TokenSink for Sink<F> {
 
     fn process_token(&self, token: Token, _line: u64) -> TokenSinkResult<()> {
         let mut take = self.take.borrow_mut();
-        if !matches!(token, Token::ParseError(_)) {
-            self.separators.set(0);
-        }
         match token {
             Token::CharacterTokens(text) if !self.is_unread.get() => take(Piece::Text(&text)),
             Token::TagToken(tag) => {

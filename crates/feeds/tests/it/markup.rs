@@ -24,10 +24,29 @@ fn markup_that_would_cost_out_of_all_proportion_becomes_text() {
         "<div></b>".repeat(5000),
         format!("<p><b title={long}>{}", "<p> ".repeat(500)),
         "<img src=1>".repeat(500),
+        // These nest, although their tags do not seem to.
+        format!("<svg>{}", "<td>".repeat(500)),
+        format!("<svg><title>{}", "<div>".repeat(500)),
+        "<x><div></x></div>".repeat(500),
+        "<path/>".repeat(500),
+        "<p> ".repeat(10_000),
+        "<html a>".repeat(1000),
         format!("<p {}>", String::from_iter((0..30_000).map(|number| format!("a{number} ")))),
     ] {
         assert_eq!(sanitise(&format!("1 &lt; 2{markup}"), Some(&base)), "1 &lt; 2");
     }
+}
+
+#[test]
+fn long_markup_that_leaves_its_end_tags_out_is_kept() {
+    let html = "<p>The ferry <b>sails</b> &amp; docks.<ul><li>Nine<li>Ten</ul><table><tr><td>1<td>2</table>";
+    assert_eq!(sanitise(&html.repeat(1000), None).matches("<li>Ten</li>").count(), 1000);
+}
+
+/// Its tree was deep enough to overflow the stack, which ends the whole process.
+#[test]
+fn a_page_of_cells_within_a_drawing_has_no_full_text() {
+    assert_eq!(full_text(&Document::new(format!("<p>Ferry<svg>{}", "<td>".repeat(40_000)))), None);
 }
 
 #[test]
