@@ -1,7 +1,7 @@
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use newsvane_records::{FEED_ATTRIBUTE, FeedId, Id, Timestamp, Viewer};
-use serde_json::Value;
+use newsvane_records::{Attributes, FEED_ATTRIBUTE, FeedId, Id, Timestamp, Viewer};
+use serde::Deserialize;
 
 use crate::corpus::Document;
 use crate::{Cursor, Method};
@@ -47,15 +47,15 @@ impl Request {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Filter {
     /// It is in one of these.
-    pub categories: Vec<String>,
+    pub categories: BTreeSet<String>,
     /// It is from one of these.
     pub sources: Vec<String>,
     /// It is in one of these; `zh` also admits `zh-TW`.
     pub languages: Vec<String>,
     /// It is no older than this.
     pub max_age_seconds: Option<f64>,
-    /// It has each of these attributes with this value. A list, on either side, matches by any of its values.
-    pub attributes: BTreeMap<String, Value>,
+    /// Its attributes meet each of these.
+    pub attributes: Vec<Condition>,
     /// It is none of these.
     pub exclude: Vec<Id>,
 }
@@ -67,30 +67,52 @@ impl Filter {
         let article = &document.article;
         let any_or_none =
             |wanted: &[String], test: &dyn Fn(&String) -> bool| wanted.is_empty() || wanted.iter().any(test);
-        let has = |(name, wanted): (&String, &Value)| {
-            let held = article.attributes.get(name).map(values).unwrap_or_default();
-            let is_carried_by =
-                |value| feed_named(name, value, viewer).is_some_and(|feed| document.feeds.contains(&feed));
-            values(wanted).iter().any(|value| held.contains(value) || is_carried_by(value))
-        };
-        any_or_none(&self.categories, &|category| article.categories.contains(category))
+        (self.categories.is_empty() || article.categories.iter().any(|name| self.categories.contains(name)))
             && any_or_none(&self.sources, &|source| {
                 viewer.source_of(article, &document.feeds) == Some(source)
             })
             && any_or_none(&self.languages, &|range| {
                 article.language.as_ref().is_some_and(|tag| is_within(tag, range))
             })
-            && self.attributes.iter().all(has)
+            && self.attributes.iter().all(|condition| condition.is_met(document, viewer))
     }
 }
 
-/// The feed that a condition on an attribute names, if the viewer may know of it.
-pub(crate) fn feed_named(attribute: &str, value: &Value, viewer: &Viewer) -> Option<FeedId> {
-    value.as_str().filter(|_| attribute == FEED_ATTRIBUTE).and_then(|address| viewer.feed_at(address))
+/// The values of which an attribute must have one. A list, on either side, matches by any of its values.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Condition {
+    pub(crate) fingerprints: Vec<u64>,
+    /// A condition on the `feed` attribute is also met by the articles of these feeds.
+    addresses: Vec<String>,
 }
 
-pub(crate) fn values(value: &Value) -> &[Value] {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+impl Condition {
+    /// One for each of these attributes.
+    pub fn all_of(wanted: &Attributes) -> Vec<Self> {
+        let mut conditions = Vec::new();
+        wanted.each(|name, values| {
+            let mut condition = Self::default();
+            values.each(|value, fingerprint| {
+                condition.fingerprints.push(fingerprint);
+                if name == FEED_ATTRIBUTE {
+                    condition.addresses.extend(String::deserialize(value).ok());
+                }
+            });
+            conditions.push(condition);
+        });
+        conditions
+    }
+
+    /// The feeds that it names and that the viewer may know of.
+    pub(crate) fn feeds(&self, viewer: &Viewer) -> impl Iterator<Item = FeedId> {
+        self.addresses.iter().filter_map(|address| viewer.feed_at(address))
+    }
+
+    fn is_met(&self, document: &Document, viewer: &Viewer) -> bool {
+        let held = document.article.attributes.fingerprints();
+        self.fingerprints.iter().any(|wanted| held.binary_search(wanted).is_ok())
+            || self.feeds(viewer).any(|feed| document.feeds.contains(&feed))
+    }
 }
 
 fn is_within(tag: &str, range: &str) -> bool {

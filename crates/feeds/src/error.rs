@@ -24,6 +24,9 @@ pub enum Error {
     /// The feed has more entries than this.
     #[error("the feed has more than the limit of {0} entries")]
     TooManyEntries(usize),
+    /// Its entries would take many times the memory that its text does.
+    #[error("the feed's entries are out of all proportion to its length")]
+    OutOfProportion,
     /// This many entries were too large to store. The others were taken.
     #[error("entries left out for being past limits.article_bytes: {0}")]
     EntriesLeftOut(usize),
@@ -64,4 +67,7 @@ pub enum Error {
     /// The document is something else, such as a feed.
     #[error("this is not an OPML list of feeds")]
     NotOpml,
+    /// Fetching or reading it panicked.
+    #[error("newsvane failed on this feed, which is a bug: see the server's log")]
+    Bug,
 }

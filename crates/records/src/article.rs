@@ -1,9 +1,10 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::{FEED_ATTRIBUTE, FeedId, Id, Timestamp};
+use crate::json::each_item;
+use crate::{Attributes, FEED_ATTRIBUTE, FeedId, Id, Labels, Timestamp};
 
 /// A piece of news as its publisher describes it. Only the id is required.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,11 +37,13 @@ pub struct Article {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub language: Option<String>,
     /// Its sections, the main one first.
-    #[serde(default, deserialize_with = "null_as_empty", skip_serializing_if = "Vec::is_empty")]
-    pub categories: Vec<String>,
+    #[serde(default, deserialize_with = "null_as_empty", skip_serializing_if = "Labels::is_empty")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<String>))]
+    pub categories: Labels,
     /// Keywords, which count as part of its text.
-    #[serde(default, deserialize_with = "null_as_empty", skip_serializing_if = "Vec::is_empty")]
-    pub tags: Vec<String>,
+    #[serde(default, deserialize_with = "null_as_empty", skip_serializing_if = "Labels::is_empty")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<String>))]
+    pub tags: Labels,
     /// A time in the future is an embargo.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub published: Option<Timestamp>,
@@ -48,8 +51,9 @@ pub struct Article {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expires: Option<Timestamp>,
     /// The publisher's own fields, which come back on items and can be filtered on.
-    #[serde(default, deserialize_with = "null_as_empty", skip_serializing_if = "BTreeMap::is_empty")]
-    pub attributes: BTreeMap<String, serde_json::Value>,
+    #[serde(default, deserialize_with = "null_as_empty", skip_serializing_if = "Attributes::is_empty")]
+    #[cfg_attr(feature = "openapi", schema(value_type = std::collections::BTreeMap<String, serde_json::Value>))]
+    pub attributes: Attributes,
 }
 
 impl Article {
@@ -65,18 +69,18 @@ impl Article {
             image: None,
             source: None,
             language: None,
-            categories: Vec::new(),
-            tags: Vec::new(),
+            categories: Labels::default(),
+            tags: Labels::default(),
             published: None,
             expires: None,
-            attributes: BTreeMap::new(),
+            attributes: Attributes::default(),
         }
     }
 
     /// Takes out the distinct web addresses in a `feed` attribute that is a list, which is how a log names the
     /// feeds that carry an article. If there are none, the attribute stays.
     pub fn take_feed_addresses(&mut self) -> Vec<String> {
-        let addresses = Vec::from_iter(self.feed_addresses().into_iter().map(String::from));
+        let addresses = self.feed_addresses();
         if !addresses.is_empty() {
             self.attributes.remove(FEED_ATTRIBUTE);
         }
@@ -84,12 +88,39 @@ impl Article {
     }
 
     /// What [`take_feed_addresses`](Self::take_feed_addresses) would give.
-    pub fn feed_addresses(&self) -> Vec<&str> {
-        let listed = self.attributes.get(FEED_ATTRIBUTE).and_then(serde_json::Value::as_array);
-        let texts = listed.into_iter().flatten().filter_map(serde_json::Value::as_str);
-        let addresses = texts.filter(|text| text.starts_with("https://") || text.starts_with("http://"));
-        let mut met = BTreeSet::new();
-        addresses.filter(|&address| met.insert(address)).collect()
+    pub fn feed_addresses(&self) -> Vec<String> {
+        let Some(listed) = self.attributes.get(FEED_ATTRIBUTE) else { return Vec::new() };
+        let is_address = |text: &String| text.starts_with("https://") || text.starts_with("http://");
+        let (mut addresses, mut met) = (Vec::new(), BTreeSet::new());
+        each_item(listed, |item| {
+            let address = String::deserialize(item).ok().filter(is_address);
+            addresses.extend(address.filter(|_| met.insert(item.get())));
+        });
+        addresses
+    }
+
+    /// The bytes in each field of text, with its name. A label counts one more than its length.
+    pub fn text_sizes(&self) -> [(usize, &'static str); 10] {
+        let bytes = |text: &Option<String>| text.as_ref().map_or(0, String::len);
+        [
+            (bytes(&self.title), "title"),
+            (bytes(&self.summary), "summary"),
+            (bytes(&self.body), "body"),
+            (bytes(&self.body_html), "body_html"),
+            (bytes(&self.url), "url"),
+            (bytes(&self.image), "image"),
+            (bytes(&self.source), "source"),
+            (bytes(&self.language), "language"),
+            (self.categories.bytes(), "categories"),
+            (self.tags.bytes(), "tags"),
+        ]
+    }
+
+    /// About how much memory its fields take.
+    pub fn bytes(&self) -> usize {
+        self.id.len()
+            + self.attributes.bytes()
+            + self.text_sizes().iter().map(|(size, _)| size).sum::<usize>()
     }
 
     /// From the end of its embargo to its expiry.

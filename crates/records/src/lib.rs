@@ -4,9 +4,12 @@
 
 mod action;
 mod article;
+mod attributes;
 mod choice;
 mod event;
 mod id;
+pub mod json;
+mod labels;
 mod quartiles;
 #[cfg(feature = "openapi")]
 mod schema;
@@ -15,9 +18,11 @@ mod visibility;
 
 pub use action::Action;
 pub use article::{Article, DatedArticle};
+pub use attributes::{Attributes, Extent, Values};
 pub use choice::{Boost, Curation, Keywords, Pin, Preferences};
 pub use event::{Event, Kind, UnknownKind};
 pub use id::{Id, InvalidId};
+pub use labels::Labels;
 pub use quartiles::Quartiles;
 pub use time::{InvalidTime, Timestamp};
 pub use visibility::{FEED_ATTRIBUTE, FeedId, Followed, Subscriptions, Viewer};

@@ -77,7 +77,7 @@ impl Viewer {
         if addresses.is_empty() {
             seen.attributes.remove(FEED_ATTRIBUTE);
         } else {
-            seen.attributes.insert(FEED_ATTRIBUTE.into(), addresses.into());
+            seen.attributes.insert(FEED_ATTRIBUTE, addresses);
         }
         Arc::new(seen)
     }

@@ -9,7 +9,7 @@ use tantivy::schema::{FAST, Field, INDEXED, IndexRecordOption, Schema, TextField
 
 use crate::tokens::{Decoder, encode};
 
-/// How much is searched besides the title. It bounds the memory that one article can take.
+/// How much is searched of the title, and of the rest. It bounds the memory that one article can take.
 const TEXT_CHARACTERS: usize = 20_000;
 
 /// The names of the columns that a search reads.
@@ -82,17 +82,22 @@ impl Fields {
 /// The title, and each other part that has terms.
 fn encode_texts(dated: &DatedArticle, analyse: fn(&str) -> Vec<SearchTerm>) -> (String, Vec<String>) {
     let article = &dated.article;
-    let title = article.title.as_deref().map(|title| encode(&analyse(title)));
+    let title = article.title.as_deref().map(|title| encode(&analyse(start_of(title, TEXT_CHARACTERS))));
     let mut parts = Vec::new();
     let mut room = TEXT_CHARACTERS;
-    for part in article.tags.iter().chain(&article.summary).chain(&article.body) {
-        let end = part.char_indices().nth(room).map_or(part.len(), |(end, _)| end);
-        let taken = &part[..end];
-        room -= taken.chars().count();
-        parts.push(encode(&analyse(taken)));
+    for part in article.tags.iter().chain(article.summary.as_deref()).chain(article.body.as_deref()) {
+        let taken = start_of(part, room);
+        if !taken.is_empty() {
+            room -= taken.chars().count();
+            parts.push(encode(&analyse(taken)));
+        }
     }
     parts.retain(|part| !part.is_empty());
     (title.unwrap_or_default(), parts)
+}
+
+fn start_of(text: &str, characters: usize) -> &str {
+    text.char_indices().nth(characters).map_or(text, |(end, _)| &text[..end])
 }
 
 #[cfg(test)]

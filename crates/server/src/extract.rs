@@ -3,12 +3,16 @@
 use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
 use newsvane_records::Id;
+use newsvane_records::json::punctuation;
 use newsvane_service::{ActingFor, Admin, Caller, Fault, Monitor};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_path_to_error::Segment;
 
 use crate::gate::Payload;
 use crate::problem::{Code, Problem, Reply};
+
+/// A parsed value can take thirty times its text. The largest change of preferences has half this many.
+const VALUES: usize = 100_000;
 
 /// Any caller whom the gate let in.
 pub struct Who(pub Caller);
@@ -94,6 +98,20 @@ impl<S: Sync> FromRequestParts<S> for Payload {
 impl Payload {
     /// The body as JSON. No body is an empty object.
     pub fn parse<T: DeserializeOwned>(&self) -> Reply<T> {
+        self.parse_with_room(0)
+    }
+
+    /// The same, for a request to which the settings allow `more` values.
+    pub fn parse_with_room<T: DeserializeOwned>(&self, more: usize) -> Reply<T> {
+        let limit = VALUES.saturating_add(more);
+        let mut values = punctuation(&self.0).filter(|mark| b"[{,".contains(mark));
+        if self.0.len() > limit && values.nth(limit).is_some() {
+            return Err(Problem::new(Code::TooLarge, format!("the limit is {limit} values a request")));
+        }
+        self.parse_any_size()
+    }
+
+    fn parse_any_size<T: DeserializeOwned>(&self) -> Reply<T> {
         let json = if self.0.is_empty() { b"{}" } else { &self.0[..] };
         // Tracking the path is slow, so it is done only to explain a failure.
         serde_json::from_slice(json).map_err(|error| {
@@ -112,8 +130,8 @@ impl Payload {
         if self.0.trim_ascii_start().starts_with(b"{") {
             return Err(Problem::new(Code::InvalidInput, "send an array, even of one item: [{...}]"));
         }
-        admit(self.parse::<Vec<IgnoredAny>>()?.len())?;
-        self.parse()
+        admit(self.parse_any_size::<Vec<IgnoredAny>>()?.len())?;
+        self.parse_any_size()
     }
 }
 

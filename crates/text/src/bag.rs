@@ -43,6 +43,7 @@ impl Bag {
         if self.words.len() > most {
             self.words.sort_by(|a, b| b.count.total_cmp(&a.count));
             self.words.truncate(most);
+            self.words.shrink_to_fit();
             self.places = self.words.iter().enumerate().map(|(place, word)| (word.term, place)).collect();
         }
         self

@@ -17,7 +17,8 @@ impl Term {
         self.0
     }
 
-    pub(crate) fn from_bits(bits: u32) -> Self {
+    /// The term for a label that has been hashed already.
+    pub fn from_bits(bits: u32) -> Self {
         Self(bits)
     }
 }

@@ -120,7 +120,7 @@ impl<'a> Desk<'a> {
             image: on_the_web(&article.image).map(Into::into),
             summary: excerpt(article),
             source: article.source.clone(),
-            category: article.categories.first().cloned(),
+            category: article.categories.first().map(Into::into),
             date,
             reason: None,
             folded: Vec::new(),

@@ -4,6 +4,8 @@ use newsvane_records::{Article, DatedArticle, FeedId, Timestamp};
 use newsvane_text::{Analyzer, Bag};
 use rayon::prelude::*;
 
+use crate::excerpt::{self, excerpt};
+
 /// A headline says more about an article than a sentence of its body does.
 const TITLE_WEIGHT: f32 = 2.0;
 /// Bounds what one article costs in memory, however long it is.
@@ -14,7 +16,7 @@ const PARALLEL_BATCH: usize = 16;
 /// An article whose text has been cut into words. That is the slow part of taking one in, and it needs no engine.
 #[derive(Debug)]
 pub struct Analyzed {
-    /// Without its body.
+    /// Without its body, and with no more of its title and summary than lists carry.
     pub(crate) article: Arc<Article>,
     pub(crate) date: Timestamp,
     /// When it came into the world, as far as can be told. An embargo may lie in the future; this does not.
@@ -48,10 +50,12 @@ impl Analyzed {
         if let Some(title) = &article.title {
             bag.add(&analyzer, title, TITLE_WEIGHT);
         }
-        for text in article.tags.iter().chain(&article.summary).chain(&body) {
+        for text in article.tags.iter().chain(article.summary.as_deref()).chain(body.as_deref()) {
             bag.add(&analyzer, text, 1.0);
         }
         let bag = bag.keep_commonest(MAX_TERMS);
+        article.title = article.title.map(|title| excerpt(&title, excerpt::TITLE));
+        article.summary = article.summary.map(|summary| excerpt(&summary, excerpt::SUMMARY));
         Self { article: Arc::new(article), date, arrival: date.min(first_seen), feeds, bag }
     }
 }

@@ -38,7 +38,7 @@ impl Document {
     /// It has no vector until the corpus weighs it.
     pub fn new(analyzed: &Analyzed) -> Self {
         let article = &analyzed.article;
-        let term = |name: Option<&String>| name.map(|name| Term::of(name));
+        let term = |name: Option<&str>| name.map(Term::of);
         Self {
             key: article.id.fingerprint(),
             article: article.clone(),
@@ -50,7 +50,7 @@ impl Document {
             counts: analyzed.bag.counts(),
             vector: Vector::default(),
             categories: [term(article.categories.first()), term(article.categories.last())],
-            source: term(article.source.as_ref()),
+            source: term(article.source.as_deref()),
             story: None,
         }
     }
@@ -79,9 +79,8 @@ impl Document {
 
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
-        let text = |text: &Option<String>| text.as_ref().map_or(0, String::len);
         let terms = self.counts.bytes() + 8 * self.vector.len();
-        800 + terms + text(&self.article.title) + text(&self.article.summary)
+        800 + terms + self.article.bytes()
     }
 }
 

@@ -3,13 +3,11 @@
 use newsvane_records::FeedId;
 use newsvane_text::Term;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::Document;
-use crate::request::values;
 
-/// An article with more attribute values than this is looked at by every filter on attributes.
-const MAX_ATTRIBUTE_VALUES: usize = 64;
+/// An article with more categories or attribute values is not indexed by them: each such filter looks at it.
+const MAX_VALUES: usize = 64;
 
 /// Labels are hashes, so a facet may hold too many articles, but never too few.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -22,6 +20,7 @@ pub(crate) enum Facet {
     Language(Term),
     Attribute(Term),
     ManyAttributes,
+    ManyCategories,
 }
 
 impl Facet {
@@ -38,8 +37,8 @@ impl Facet {
         Self::Language(Term::of(&tag.split(['-', '_']).next().unwrap_or(tag).to_ascii_lowercase()))
     }
 
-    pub fn attribute(name: &str, value: &Value) -> Self {
-        Self::Attribute(Term::of(&format!("{name}={value}")))
+    pub fn attribute(fingerprint: u64) -> Self {
+        Self::Attribute(Term::from_bits(fingerprint as u32))
     }
 
     /// An article's facets. One may come twice.
@@ -49,15 +48,16 @@ impl Facet {
         if facets.is_empty() {
             facets.push(Self::NoFeed);
         }
-        facets.extend(article.categories.iter().map(|name| Self::category(name)));
+        if article.categories.iter().nth(MAX_VALUES).is_some() {
+            facets.push(Self::ManyCategories);
+        } else {
+            facets.extend(article.categories.iter().map(Self::category));
+        }
         facets.extend(document.source.map(Self::Source));
         facets.extend(article.language.as_deref().map(Self::language));
-        if article.attributes.values().map(|held| values(held).len()).sum::<usize>() > MAX_ATTRIBUTE_VALUES {
-            facets.push(Self::ManyAttributes);
-        } else {
-            for (name, held) in &article.attributes {
-                facets.extend(values(held).iter().map(|value| Self::attribute(name, value)));
-            }
+        match article.attributes.fingerprints() {
+            many if many.len() > MAX_VALUES => facets.push(Self::ManyAttributes),
+            few => facets.extend(few.iter().copied().map(Self::attribute)),
         }
         facets
     }

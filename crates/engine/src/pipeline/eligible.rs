@@ -10,7 +10,6 @@ use either::Either;
 use newsvane_records::{Timestamp, Viewer};
 
 use crate::corpus::{Corpus, DateKey, Facet, Slot, SlotSet};
-use crate::request::{feed_named, values};
 use crate::{Filter, Request};
 
 /// With at most one article in this many eligible, sorting those costs less than walking past the others.
@@ -116,17 +115,17 @@ fn conditions(filter: &Filter, viewer: &Viewer) -> Vec<Vec<Facet>> {
             viewer.own.iter().chain(viewer.site.iter()).filter(|(_, followed)| followed.name == *source);
         sources.extend(named.map(|(&feed, _)| Facet::Feed(feed)).chain([Facet::source(source)]));
     }
-    let categories = filter.categories.iter().map(|name| Facet::category(name)).collect();
+    let mut categories = Vec::from_iter(filter.categories.iter().map(|name| Facet::category(name)));
+    if !categories.is_empty() {
+        categories.push(Facet::ManyCategories);
+    }
     let languages = filter.languages.iter().map(|tag| Facet::language(tag)).collect();
     let mut conditions =
         Vec::from_iter([sources, categories, languages].into_iter().filter(|facets| !facets.is_empty()));
-    for (name, wanted) in &filter.attributes {
-        let mut facets = vec![Facet::ManyAttributes];
-        for value in values(wanted) {
-            facets.push(Facet::attribute(name, value));
-            facets.extend(feed_named(name, value, viewer).map(Facet::Feed));
-        }
-        conditions.push(facets);
+    for condition in &filter.attributes {
+        let values = condition.fingerprints.iter().copied().map(Facet::attribute);
+        let feeds = condition.feeds(viewer).map(Facet::Feed);
+        conditions.push(values.chain(feeds).chain([Facet::ManyAttributes]).collect());
     }
     conditions
 }

@@ -5,6 +5,7 @@ use newsvane_text::Term;
 use super::Query;
 use crate::corpus::{Document, Slot};
 use crate::crowd::scale;
+use crate::excerpt::{self, excerpt};
 use crate::math::{DAY, best};
 use crate::profile::{Affinities, Matcher, TermSum};
 use crate::{Contribution, Method, Reason, ReasonCode, Signal};
@@ -140,5 +141,6 @@ impl Query<'_> {
 }
 
 fn habit(code: ReasonCode, affinities: &Affinities, name: &str) -> Option<Reason> {
-    (affinities.toward(Term::of(name))?.reads > 0.0).then(|| Reason::about(code, vec![name.to_owned()]))
+    (affinities.toward(Term::of(name))?.reads > 0.0)
+        .then(|| Reason::about(code, vec![excerpt(name, excerpt::TITLE)]))
 }

@@ -1,6 +1,6 @@
 //! What every method promises.
 
-use newsvane_engine::{Filter, Method, ReasonCode, Request};
+use newsvane_engine::{Condition, Filter, Method, ReasonCode, Request};
 use newsvane_records::{Article, Curation, Kind};
 
 use crate::site::{Site, article, id, ids, minute};
@@ -111,16 +111,16 @@ fn what_may_not_be_shown_is_in_no_list_and_no_reason() {
 fn filters_hold_and_follow_an_edit() {
     let mut site = Site::new().busy();
     let mut special = Article {
-        categories: vec!["sport".into()],
+        categories: ["sport"].into(),
         language: Some("en-GB".into()),
         ..article("chess-11", "chess", 0)
     };
-    special.attributes.insert("access".into(), "paid".into());
+    special.attributes.insert("access", "paid");
     site.put([special.clone()]);
     let filters = [
-        Filter { categories: vec!["sport".into(), "art".into()], ..Filter::default() },
+        Filter { categories: ["sport".into(), "art".into()].into(), ..Filter::default() },
         Filter { languages: vec!["en".into()], ..Filter::default() },
-        Filter { attributes: special.attributes, ..Filter::default() },
+        Filter { attributes: Condition::all_of(&special.attributes), ..Filter::default() },
     ];
     let found = |site: &Site, expected: &[&str]| {
         for (method, filter) in

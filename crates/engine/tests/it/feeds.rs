@@ -1,6 +1,6 @@
 //! Readers who follow feeds of their own.
 
-use newsvane_engine::{Filter, Method, Request};
+use newsvane_engine::{Condition, Filter, Method, Request};
 use newsvane_records::Article;
 
 use crate::site::{Site, article, id, ids};
@@ -24,7 +24,7 @@ fn a_shared_article_has_the_source_and_the_feed_that_its_reader_sees() {
             found(&site, Filter { sources: vec![format!("Feed {feed}")], ..Filter::default() }),
             expected
         );
-        let attributes = [("feed".into(), format!("https://{feed}.example/").into())].into();
+        let attributes = Condition::all_of(&[("feed", format!("https://{feed}.example/"))].into());
         assert_eq!(found(&site, Filter { attributes, ..Filter::default() }), expected);
     }
     site.choose("me", |choices| choices.preferences.muted_sources = vec!["Feed 2".into()]);

@@ -15,12 +15,10 @@ const SECTIONS: usize = 6;
 fn site(learns: bool) -> Site {
     let mut site = Site::with(|settings| (settings.blend.small_crowd, settings.ranker.passes) = (0, 12));
     site.writer().set_learning(Learning { topics: false, rankers: learns });
-    site.put(
-        (0..ARTICLES).map(|n| Article {
-            categories: vec![(n % SECTIONS).to_string()],
-            ..article(&n.to_string(), "", 0)
-        }),
-    );
+    site.put((0..ARTICLES).map(|n| Article {
+        categories: [(n % SECTIONS).to_string()].into(),
+        ..article(&n.to_string(), "", 0)
+    }));
     site
 }
 

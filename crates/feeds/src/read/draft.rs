@@ -1,7 +1,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
-use newsvane_records::{Article, Id, Timestamp};
+use newsvane_records::{Article, Id, Labels, Timestamp};
 use siphasher::sip128::SipHasher13;
 use url::Url;
 
@@ -14,7 +14,13 @@ const TITLE: usize = 500;
 const SUMMARY: usize = 400;
 const CATEGORIES: usize = 30;
 
-const ENTRIES: usize = 100_000;
+pub(super) const ENTRIES: usize = 100_000;
+
+/// The memory that a feed's drafts may take: this many times its length, and this many bytes besides.
+const GROWTH: usize = 20;
+const FREE_GROWTH_BYTES: usize = 16 << 20;
+/// What an entry with next to nothing in it comes to, with its article and its copy of the feed's name.
+const ENTRY_BYTES: usize = 1024;
 
 /// A feed, in terms that every syntax shares.
 pub(super) struct Channel {
@@ -36,10 +42,10 @@ pub(super) struct Draft {
     pub summary: Body,
     pub content: Body,
     pub picture: Option<Url>,
-    pub categories: Vec<String>,
+    pub categories: Labels,
     pub language: Option<String>,
     /// As written, the date of publication first.
-    pub dates: Vec<String>,
+    pub dates: Labels,
 }
 
 impl Channel {
@@ -69,13 +75,29 @@ impl Channel {
 }
 
 impl Draft {
-    /// The drafts of a feed's items, unless there are too many.
-    pub fn of_each<T>(items: impl Iterator<Item = T>, draft: impl Fn(T) -> Self) -> Result<Vec<Self>, Error> {
+    /// The drafts of the items in `source`, unless they are too many or would take too much memory.
+    pub fn of_each<T>(
+        source: &str,
+        items: impl Iterator<Item = T>,
+        draft: impl Fn(T) -> Self,
+    ) -> Result<Vec<Self>, Error> {
         let items = Vec::from_iter(items.take(ENTRIES + 1));
         if items.len() > ENTRIES {
             return Err(Error::TooManyEntries(ENTRIES));
         }
-        Ok(items.into_iter().map(draft).collect())
+        let mut room = source.len().saturating_mul(GROWTH).saturating_add(FREE_GROWTH_BYTES);
+        let admit = |draft: Self| {
+            room = room.checked_sub(draft.bytes()).ok_or(Error::OutOfProportion)?;
+            Ok(draft)
+        };
+        items.into_iter().map(draft).map(admit).collect()
+    }
+
+    /// Counts the parts that can outgrow their source, as each relative link is a copy of its base.
+    fn bytes(&self) -> usize {
+        let links = [&self.link, &self.enclosure, &self.picture].into_iter().flatten().map(Url::as_str);
+        let markup = [&self.summary, &self.content].into_iter().filter_map(|body| body.html.as_deref());
+        ENTRY_BYTES + links.chain(markup).map(str::len).sum::<usize>()
     }
 
     fn has_anything(&self) -> bool {
@@ -94,7 +116,7 @@ impl Draft {
         let content = if name.is_empty() { &self.content.text } else { "" };
         let date = self.dates.first().filter(|_| self.guid.is_none() && self.link.is_none());
         let parts = [self.guid.as_deref(), addresses[0], addresses[1], Some(name), Some(content)];
-        let parts = parts.into_iter().chain([date.map(String::as_str)]).map(Option::unwrap_or_default);
+        let parts = parts.into_iter().chain([date]).map(Option::unwrap_or_default);
         SipHasher13::new().hash(Vec::from_iter(parts).join("\0").as_bytes()).as_u128()
     }
 

@@ -45,7 +45,7 @@ pub(super) fn read(text: &str, address: Option<Url>) -> Result<Channel, Error> {
         site,
         address,
         language: language(channel).or_else(|| language(&root)),
-        drafts: Draft::of_each(items, |item| draft(item, base.as_ref()))?,
+        drafts: Draft::of_each(text, items, |item| draft(item, base.as_ref()))?,
     })
 }
 
@@ -68,7 +68,7 @@ fn draft(item: &Element, base: Option<&Url>) -> Draft {
     };
     let categories = item.all(&["category", "dc:subject"]).map(|category| {
         let named = category.attribute("label").or(category.attribute("term"));
-        named.map_or_else(|| unescape(&category.text()).into(), Into::into)
+        named.map_or_else(|| unescape(&category.text()).into(), String::from)
     });
     Draft {
         guid,

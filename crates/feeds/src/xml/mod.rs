@@ -5,6 +5,7 @@ mod parse;
 use std::borrow::Cow;
 
 use html_escape::{decode_html_entities_to_string, encode_double_quoted_attribute, encode_text};
+use newsvane_records::Labels;
 
 /// HTML's elements that are never closed, and that no feed has for its own.
 const VOID: [&str; 4] = ["br", "hr", "img", "wbr"];
@@ -13,7 +14,8 @@ const VOID: [&str; 4] = ["br", "hr", "img", "wbr"];
 #[derive(Default)]
 pub(crate) struct Element {
     pub name: String,
-    attributes: Vec<(String, String)>,
+    /// Names and values by turns.
+    attributes: Labels,
     nodes: Vec<Node>,
 }
 
@@ -24,8 +26,13 @@ enum Node {
 
 impl Element {
     pub fn attribute(&self, name: &str) -> Option<&str> {
-        let (_, value) = self.attributes.iter().find(|(key, _)| key == name)?;
+        let (_, value) = self.attributes().find(|&(key, _)| key == name)?;
         Some(value.trim()).filter(|value| !value.is_empty())
+    }
+
+    fn attributes(&self) -> impl Iterator<Item = (&str, &str)> {
+        let mut texts = self.attributes.iter();
+        std::iter::from_fn(move || texts.next().zip(texts.next()))
     }
 
     fn children(&self) -> impl Iterator<Item = &Self> {
@@ -66,7 +73,7 @@ impl Element {
                 Node::Text(text) => out.push_str(text),
                 Node::Element(child) => {
                     out.extend(["<", &child.name]);
-                    for (name, value) in &child.attributes {
+                    for (name, value) in child.attributes() {
                         out.extend([" ", name, "=\"", &encode_double_quoted_attribute(value), "\""]);
                     }
                     out.push('>');

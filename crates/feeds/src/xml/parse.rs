@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 
+use newsvane_records::Labels;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
@@ -85,16 +86,17 @@ struct Tree {
 
 impl Tree {
     fn element(&mut self, start: &BytesStart) -> Element {
-        let mut attributes = Vec::new();
+        let mut attributes = Labels::default();
         for attribute in start.html_attributes().with_checks(false).flatten() {
-            let (name, value) = (attribute.key.0.to_lowercase(), unescape(&attribute.value).into_owned());
+            let (name, value) = (attribute.key.0.to_lowercase(), unescape(&attribute.value));
             let namespace = value.split_once("://").map(|(_, rest)| rest.trim_end_matches('/'));
             if let Some(prefix) = name.strip_prefix("xmlns:")
                 && let Some((_, usual)) = PREFIXES.iter().find(|(known, _)| Some(*known) == namespace)
             {
                 self.prefixes.insert(prefix.into(), usual);
             }
-            attributes.push((name, value));
+            attributes.push(&name);
+            attributes.push(&value);
         }
         Element { name: self.name(start.name().0), attributes, nodes: Vec::new() }
     }
@@ -132,7 +134,8 @@ impl Tree {
     /// Ends the element at this depth with any left open inside it, and gives it if it is the root.
     fn close(&mut self, depth: usize) -> Option<Element> {
         while self.open.len() > depth {
-            let element = self.open.pop()?;
+            let mut element = self.open.pop()?;
+            element.nodes.shrink_to_fit();
             let Some(parent) = self.open.last_mut() else { return Some(element) };
             parent.nodes.push(Node::Element(element));
         }

@@ -133,7 +133,7 @@ fn slips_in_the_xml_lose_nothing() {
     assert_eq!(article.title.unwrap(), "R&D & AT&T: 1 < 2 — &unknown; 中");
     assert_eq!(article.id.as_str(), "https://post.example/?a=1&copy=2&b=3");
     assert_eq!(article.body.unwrap(), "Raw\ntags");
-    assert_eq!(article.categories, ["Last"]);
+    assert_eq!(article.categories, ["Last"].into());
     assert_eq!(articles(format!("<br/><b>Warning</b>: in index.php\n{RSS}<!-- cached")), articles(RSS));
 }
 

@@ -83,8 +83,8 @@ fn read_articles(file: &Path, pass: &mut Pass) -> Result<(), Halt> {
             body: filled("body")?,
             url: filled("url")?,
             language: Some("da".into()),
-            categories: Vec::from_iter(filled("category_str")?),
-            tags: row.get("topics", list(text))?.unwrap_or_default(),
+            categories: filled("category_str")?.into_iter().collect(),
+            tags: row.get("topics", list(text))?.into_iter().flatten().collect(),
             published,
             ..Article::new(row.require("article_id", id)?)
         })?;

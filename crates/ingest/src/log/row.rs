@@ -8,7 +8,6 @@ use super::value::Value;
 use crate::error::Place;
 use crate::pass::Pass;
 use crate::syntax::json::Object;
-use crate::syntax::spreadsheet::is_unknown;
 use crate::syntax::{Calendar, Cells};
 use crate::{Error, Problem, Provenance, Record, State};
 
@@ -112,7 +111,7 @@ impl<'a> Row<'a> {
 
     /// Like `get_filled`, for optional numbers and times, where a word for "unknown" can mean nothing else.
     fn get_known<T>(&self, field: Field, parse: impl Parse<'a, T>) -> Result<Option<T>, Error> {
-        if self.value(field).is_some_and(|value| is_unknown(value.raw().trim_matches('"'))) {
+        if self.value(field).is_some_and(Value::is_unknown) {
             return Ok(None);
         }
         self.get_filled(field, parse)

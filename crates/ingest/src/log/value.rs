@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::num::NonZeroU32;
 
-use newsvane_records::{Id, Timestamp};
+use newsvane_records::json::each_item;
+use newsvane_records::{Id, Labels, Timestamp};
 use serde::Deserialize;
 
 use crate::Problem;
@@ -22,6 +23,14 @@ impl<'a> Value<'a> {
     pub fn raw(self) -> &'a str {
         let (Self::Cell(raw) | Self::Json(raw)) = self;
         raw
+    }
+
+    /// Whether it is a word for a missing value.
+    pub fn is_unknown(self) -> bool {
+        match self {
+            Self::Cell(cell) => spreadsheet::is_unknown(cell),
+            Self::Json(raw) => spreadsheet::is_unknown(raw.trim_matches('"')),
+        }
     }
 
     pub fn json<T: Deserialize<'a>>(self) -> Result<T, Problem> {
@@ -74,10 +83,14 @@ impl<'a> Value<'a> {
         self.raw().to_lowercase().parse().map_err(|_| Problem::unexpected("true or false", self.raw()))
     }
 
-    pub fn list(self) -> Result<Vec<String>, Problem> {
+    pub fn list(self) -> Result<Labels, Problem> {
         let json = || {
-            let items: Vec<&serde_json::value::RawValue> = self.json()?;
-            items.iter().map(|item| Value::Json(item.get()).text().map(String::from)).collect()
+            let (mut labels, mut problem) = (Labels::default(), None);
+            each_item(self.json()?, |item| match Value::Json(item.get()).text() {
+                Ok(text) => labels.push(&text),
+                Err(found) => _ = problem.get_or_insert(found),
+            });
+            problem.map_or(Ok(labels), Err)
         };
         match self {
             Self::Json(raw) if raw.starts_with('[') => json(),

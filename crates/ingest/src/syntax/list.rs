@@ -2,26 +2,28 @@
 
 use std::str::Chars;
 
+use newsvane_records::Labels;
+
 use crate::Problem;
 
 /// The marks that may separate the items; the first that is present does.
 const SEPARATORS: [&[char]; 3] = [&['|'], &[';', '；'], &[',', '，', '、']];
 
 /// The items of `a|b` and the like, of Python's `['a', "b's"]` or of NumPy's `['a' 'b']`.
-pub fn items(text: &str) -> Result<Vec<String>, Problem> {
+pub fn items(text: &str) -> Result<Labels, Problem> {
     let inside = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
     let items = match inside.filter(|inside| inside.is_empty() || inside.starts_with(['\'', '"'])) {
         Some(inside) => literals(inside).ok_or_else(|| Problem::unexpected("a list, such as a|b,", text))?,
         None => {
             let marks = SEPARATORS.into_iter().find(|&marks| text.contains(marks)).unwrap_or(&[]);
-            text.split(marks).map(String::from).collect()
+            text.split(marks).collect()
         }
     };
-    Ok(items.iter().map(|item| item.trim()).filter(|item| !item.is_empty()).map(String::from).collect())
+    Ok(items.iter().map(str::trim).filter(|item| !item.is_empty()).collect())
 }
 
-fn literals(text: &str) -> Option<Vec<String>> {
-    let (mut rest, mut items) = (text.chars(), Vec::new());
+fn literals(text: &str) -> Option<Labels> {
+    let (mut rest, mut items) = (text.chars(), Labels::default());
     while let Some(quote) = rest.find(|&c| c != ',' && !c.is_whitespace()) {
         if !matches!(quote, '\'' | '"') {
             return None;
@@ -34,7 +36,7 @@ fn literals(text: &str) -> Option<Vec<String>> {
                 c => item.push(c),
             }
         }
-        items.push(item);
+        items.push(&item);
     }
     Some(items)
 }

@@ -18,8 +18,7 @@ fn a_folder_gives_every_kind_of_record_in_order() {
     };
     let (records, summary) = read(&log, &Options::default()).unwrap();
     let expected = [
-        Article { title: Some("渡轮复航".into()), tags: vec!["渡轮".into()], ..Article::new(7.into()) }
-            .into(),
+        Article { title: Some("渡轮复航".into()), tags: ["渡轮"].into(), ..Article::new(7.into()) }.into(),
         Record::Event(event("r1", "007", Kind::Read, "2027-01-02T00:00:00Z")),
         Record::Event(event("", "7", Kind::Like, "2027-01-02T00:00:01Z")),
         Record::State(State { kind: "anything".into(), key: "r1".into(), value: json!({"a": [1]}) }),

@@ -41,8 +41,8 @@ proptest! {
 
     #[test]
     fn any_records_survive_export_and_import(events in vec(event(), 1..20), tags in vec(text(), 0..3), number: f64) {
-        let attributes = [(tags.concat(), number.into())].into();
-        let article = Article { title: Some(tags.concat()), tags, attributes, ..Article::new(events[0].article.clone()) };
+        let attributes = [(&*tags.concat(), number)].into();
+        let article = Article { title: Some(tags.concat()), tags: tags.iter().collect(), attributes, ..Article::new(events[0].article.clone()) };
         let log = tempfile::tempdir()?;
         let mut writer = LogWriter::create(&log)?;
         writer.article(&article, newsvane_ingest::Provenance::default())?;
@@ -67,7 +67,7 @@ proptest! {
         let literal = |tag: &String| format!("'{}'", tag.replace('\\', r"\\").replace('\'', r"\'"));
         let list = format!("[{}]", tags.iter().map(literal).collect::<Vec<_>>().join(", "));
         let table = format!("id,tags\n1,\"{}\"\n", list.replace('"', "\"\""));
-        prop_assert_eq!(read_file(table, &Options::default())?.0, [Article { tags, ..Article::new(1.into()) }.into()]);
+        prop_assert_eq!(read_file(table, &Options::default())?.0, [Article { tags: tags.iter().collect(), ..Article::new(1.into()) }.into()]);
     }
 
     #[test]

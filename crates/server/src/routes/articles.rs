@@ -25,7 +25,10 @@ pub fn routes() -> Routes {
     responses((status = OK, description = "Stored", body = ArticleCounts)))]
 async fn put_articles(app: App, Proof(admin): Proof<Admin>, body: Payload) -> Reply<Json<ArticleCounts>> {
     app.blocking(move |service| {
-        let articles = body.parse_batch(|count| service.articles.admit_batch(count))?;
+        let articles = body.parse_batch(|count| {
+            service.articles.admit_batch(count)?;
+            service.articles.admit_json(&body.0)
+        })?;
         Ok(Json(service.articles.put(&admin, articles)?))
     })
     .await

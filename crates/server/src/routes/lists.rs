@@ -26,7 +26,11 @@ pub fn routes() -> Routes {
 #[utoipa::path(post, path = "/v1/recommend", tag = "lists", request_body = ListRequest,
     responses((status = OK, description = "A page, which is empty after the last", body = List)))]
 async fn recommend(app: App, Who(caller): Who, body: Payload) -> Reply<Json<List>> {
-    answer(&app, app.service.lists.recommend(&caller, body.parse()?)?).await
+    answer(
+        &app,
+        app.service.lists.recommend(&caller, body.parse_with_room(app.service.lists.most_values())?)?,
+    )
+    .await
 }
 
 /// Order your own candidates
@@ -35,7 +39,8 @@ async fn recommend(app: App, Who(caller): Who, body: Payload) -> Reply<Json<List
 #[utoipa::path(post, path = "/v1/rank", tag = "lists", request_body = RankRequest,
     responses((status = OK, description = "The articles, best first", body = List)))]
 async fn rank(app: App, Who(caller): Who, body: Payload) -> Reply<Json<List>> {
-    answer(&app, app.service.lists.rank(&caller, body.parse()?)?).await
+    answer(&app, app.service.lists.rank(&caller, body.parse_with_room(app.service.lists.most_values())?)?)
+        .await
 }
 
 /// Get articles related to one

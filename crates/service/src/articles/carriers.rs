@@ -23,7 +23,7 @@ impl<'a> Addresses<'a> {
     pub fn added_to(&mut self, DatedArticle { mut article, feeds, .. }: DatedArticle) -> Result<Article> {
         if !feeds.is_empty() {
             let addresses = feeds.into_iter().map(|feed| self.of(feed)).collect::<Result<Vec<_>>>()?;
-            article.attributes.insert(FEED_ATTRIBUTE.into(), addresses.into());
+            article.attributes.insert(FEED_ATTRIBUTE, addresses);
         }
         Ok(article)
     }

@@ -3,23 +3,21 @@
 pub(crate) mod carriers;
 pub(crate) mod curation;
 mod shown;
+mod size;
 
 use std::sync::Arc;
 
 use newsvane_records::{Article, Id, Timestamp};
 use newsvane_store::View;
 use serde::Serialize;
-use serde_json::Value;
 use utoipa::ToSchema;
 
 use self::carriers::Addresses;
 pub use self::curation::Curated;
 pub use self::shown::Shelf;
+pub(crate) use self::size::check_size;
 use crate::error::at_most;
 use crate::{Admin, Error, Limits, Node, Result, choice_kinds};
-
-/// The JSON parser stops at 128 levels, so an article nested that deep could be stored and never read again.
-const ATTRIBUTE_LEVELS: usize = 32;
 
 /// What became of a batch of articles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
@@ -84,41 +82,4 @@ impl Articles {
 
 pub(crate) fn was_deleted(view: &View, id: &Id) -> Result<bool> {
     Ok(view.choice::<Timestamp>(choice_kinds::DELETION, id)?.is_some())
-}
-
-/// Refuses an article that is nested too deep, or has too much text. It then names the largest field.
-pub(crate) fn check_size(article: &Article, limits: &Limits) -> Result<()> {
-    let deepest = article.attributes.values().map(levels).max().unwrap_or(0);
-    at_most(ATTRIBUTE_LEVELS, "levels of nesting", deepest, Some("attributes"))?;
-    let text = |text: &Option<String>| text.as_ref().map_or(0, String::len);
-    let texts = |texts: &[String]| texts.iter().map(|text| text.len() + 1).sum();
-    let attributes = article.attributes.iter().map(|(name, value)| name.len() + value.to_string().len());
-    let sizes = [
-        (text(&article.title), "title"),
-        (text(&article.summary), "summary"),
-        (text(&article.body), "body"),
-        (text(&article.body_html), "body_html"),
-        (text(&article.url), "url"),
-        (text(&article.image), "image"),
-        (text(&article.source), "source"),
-        (text(&article.language), "language"),
-        (texts(&article.categories), "categories"),
-        (texts(&article.tags), "tags"),
-        (attributes.sum(), "attributes"),
-    ];
-    let largest = sizes.iter().max().map(|(_, field)| *field);
-    at_most(
-        limits.article_bytes,
-        "bytes of text an article",
-        sizes.iter().map(|(size, _)| size).sum(),
-        largest,
-    )
-}
-
-fn levels(value: &Value) -> usize {
-    match value {
-        Value::Array(items) => 1 + items.iter().map(levels).max().unwrap_or(0),
-        Value::Object(fields) => 1 + fields.values().map(levels).max().unwrap_or(0),
-        _ => 0,
-    }
 }

@@ -1,9 +1,7 @@
 //! The JSON of an item, which borrows from the engine's.
 
-use std::collections::BTreeMap;
-
 use newsvane_engine::{Contribution, Item, Reason, ReasonCode};
-use newsvane_records::{Article, Id, Timestamp};
+use newsvane_records::{Article, Attributes, Id, Labels, Timestamp};
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
@@ -59,12 +57,15 @@ struct DisplayFields<'a> {
     source: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     language: Option<&'a str>,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    categories: &'a [String],
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    tags: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
-    attributes: Option<&'a BTreeMap<String, serde_json::Value>>,
+    #[schema(value_type = Vec<String>, required = false)]
+    categories: Option<&'a Labels>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Vec<String>, required = false)]
+    tags: Option<&'a Labels>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<std::collections::BTreeMap<String, serde_json::Value>>)]
+    attributes: Option<&'a Attributes>,
 }
 
 impl<'a> From<&'a Article> for DisplayFields<'a> {
@@ -76,8 +77,8 @@ impl<'a> From<&'a Article> for DisplayFields<'a> {
             image: article.image.as_deref(),
             source: article.source.as_deref(),
             language: article.language.as_deref(),
-            categories: &article.categories,
-            tags: &article.tags,
+            categories: Some(&article.categories).filter(|labels| !labels.is_empty()),
+            tags: Some(&article.tags).filter(|labels| !labels.is_empty()),
             attributes: Some(&article.attributes).filter(|attributes| !attributes.is_empty()),
         }
     }

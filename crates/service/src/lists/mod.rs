@@ -50,6 +50,12 @@ impl Lists {
         Self { node, experiments, limits }
     }
 
+    /// The most values that the lists of ids and the filters of one request can hold.
+    pub fn most_values(&self) -> usize {
+        // The context, three filters, and the names and values of attributes.
+        self.limits.ids.saturating_add(self.limits.context.saturating_mul(6))
+    }
+
     /// Asks for a page of recommendations.
     pub fn recommend(&self, caller: &Caller, request: ListRequest) -> Result<Question> {
         self.question(caller, request, Subject::Everything)

@@ -1,7 +1,5 @@
-use std::collections::BTreeMap;
-
-use newsvane_engine::{Filter, Method, Request};
-use newsvane_records::{Id, Timestamp};
+use newsvane_engine::{Condition, Filter, Method, Request};
+use newsvane_records::{Attributes, Id, Timestamp};
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa::openapi::{Object, ObjectBuilder, Type};
@@ -37,7 +35,8 @@ pub struct ListRequest {
     #[schema(minimum = 0)]
     pub max_age_hours: Option<f64>,
     /// Only articles with each of these attributes. A list matches by any of its values.
-    pub attributes: Option<BTreeMap<String, serde_json::Value>>,
+    #[schema(value_type = Option<std::collections::BTreeMap<String, serde_json::Value>>)]
+    pub attributes: Option<Attributes>,
     /// None of these articles.
     pub exclude: Option<Vec<Id>>,
     /// Whether `blend`'s items say what each signal added to their score.
@@ -82,14 +81,18 @@ impl ListRequest {
             return Err(Error::invalid("max_age_hours", "give a number of hours, from 0 up"));
         }
         let attributes = self.attributes.unwrap_or_default();
-        let values = attributes.values().map(|value| value.as_array().map_or(1, Vec::len)).sum();
-        at_most(limits.context, "values", attributes.len().max(values), Some("attributes"))?;
+        let (mut names, mut values) = (0, 0);
+        attributes.each(|_, wanted| {
+            names += 1;
+            wanted.each(|_, _| values += 1);
+        });
+        at_most(limits.context, "values", values.max(names), Some("attributes"))?;
         request.filter = Filter {
-            categories: bounded(self.categories, limits.context, "categories")?,
+            categories: bounded(self.categories, limits.context, "categories")?.into_iter().collect(),
             sources: bounded(self.sources, limits.context, "sources")?,
             languages: bounded(self.languages, limits.context, "languages")?,
             max_age_seconds: self.max_age_hours.map(|hours| hours * 3600.0),
-            attributes,
+            attributes: Condition::all_of(&attributes),
             exclude: bounded(self.exclude, limits.ids, "exclude")?,
         };
         request.context = bounded(self.context, limits.context, "context")?;

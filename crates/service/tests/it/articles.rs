@@ -10,5 +10,5 @@ fn attributes_too_deep_to_be_read_back_are_refused() {
     assert!(error.to_string().starts_with("item 0: attributes: the limit is"), "{error}");
 
     site.put(json!([{"id": "a", "attributes": {"deep": nested(32)}}])).unwrap();
-    assert_eq!(site.articles.get(&site.admin, &id("a")).unwrap().attributes["deep"], nested(32));
+    assert_eq!(json!(site.articles.get(&site.admin, &id("a")).unwrap().attributes)["deep"], nested(32));
 }

@@ -22,6 +22,7 @@ fn in_chinese(error: &FeedError) -> String {
         FeedError::TimedOut(seconds) => format!("服务器未能在 {seconds} 秒内完成响应"),
         FeedError::TooLarge(bytes) => format!("文档超过了 {bytes} 字节的上限"),
         FeedError::TooManyEntries(most) => format!("订阅源的条目超过了 {most} 条的上限"),
+        FeedError::OutOfProportion => "订阅源的条目展开后远远超过了文档本身的大小".into(),
         FeedError::EntriesLeftOut(count) => format!("有 {count} 个条目因超过 limits.article_bytes 而被略过"),
         FeedError::Empty => "文档是空的".into(),
         FeedError::Redirects => "服务器的重定向没有指向任何文档".into(),
@@ -32,5 +33,6 @@ fn in_chinese(error: &FeedError) -> String {
         FeedError::NotAFeed => "这不是 RSS、Atom 或 JSON 订阅源".into(),
         FeedError::NoFeedFound => "这不是订阅源，页面中也没有订阅源的链接".into(),
         FeedError::NotOpml => "这不是 OPML 订阅列表".into(),
+        FeedError::Bug => "newsvane 处理此订阅源时出错，这是程序缺陷，请查看服务器日志".into(),
     }
 }

@@ -42,8 +42,8 @@ fn article(number: usize, line: &str, published: Timestamp) -> anyhow::Result<Ar
         summary: Some(summary),
         source: Some(source),
         published: Some(published),
-        attributes: [("made_up".into(), true.into())].into(),
-        categories: vec![category.clone()],
+        attributes: [("made_up", true)].into(),
+        categories: [&category].into(),
         ..Article::new(format!("{category}-{number}").parse()?)
     })
 }

@@ -70,8 +70,8 @@ fn articles(source: &Source) -> anyhow::Result<Vec<Text>> {
     let summary = source.read(|record| {
         if let Record::Article { article, .. } = record {
             counter.inc(1);
-            let parts =
-                [article.title, article.summary, article.body].into_iter().flatten().chain(article.tags);
+            let fields = [&article.title, &article.summary, &article.body].map(Option::as_deref);
+            let parts = fields.into_iter().flatten().chain(article.tags.iter());
             let text = Text { text: parts.collect::<Vec<_>>().join("\n"), language: article.language };
             let place = *places.entry(article.id).or_insert(texts.len());
             match texts.get_mut(place) {

@@ -9,6 +9,7 @@ mod lists;
 mod operations;
 mod proxies;
 mod readers;
+mod sizes;
 
 use newsvane_records::Timestamp;
 use newsvane_service::Method;
