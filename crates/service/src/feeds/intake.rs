@@ -9,6 +9,7 @@ use newsvane_store::{Seen, Which};
 use serde::Serialize;
 
 use super::digests::seen_as;
+use super::panics::contained;
 use super::placing::Placer;
 use super::state::State;
 use super::{ENTRIES_A_TRANSACTION, Feeds};
@@ -95,13 +96,13 @@ impl Feeds {
         Ok(earlier)
     }
 
-    /// A page that cannot be had, or that says less than the feed did, leaves the article as it is.
+    /// A page that cannot be had or read, or that says less than the feed did, leaves the article as it is.
     fn add_full_text(&self, article: &mut Article) {
         let length = article.body.as_ref().or(article.summary.as_ref()).map_or(0, String::len);
         // A link that is not the id is shared by other entries, or leads to a recording.
         let is_worth_it = length < TEASER_BYTES && article.url.as_deref() == Some(&article.id);
         let Some(address) = article.id.parse().ok().filter(|_| is_worth_it) else { return };
-        let found = self.settings.fetcher().document(&address).ok().and_then(|page| full_text(&page));
+        let found = contained(|| Ok(full_text(&self.settings.fetcher().document(&address)?))).ok().flatten();
         let most = self.limits.article_bytes / 4;
         if let Some(body) = found.filter(|body| (length + 1..most).contains(&body.text.len())) {
             (article.body, article.body_html) = (Some(body.text), body.html);

@@ -6,6 +6,7 @@
 mod digests;
 mod health;
 mod intake;
+mod panics;
 mod placing;
 mod poll;
 mod purge;

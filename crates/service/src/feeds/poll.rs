@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::intake::Delivery;
+use super::panics::contained;
 use super::state::State;
 use super::subscriptions::{find, parse_address};
 use super::{Feeds, Polled};
@@ -34,6 +35,11 @@ pub(super) enum Answer {
     Changed(Box<Delivery>, Validators),
     Failed(FeedError),
 }
+
+/// Asks for a feed and reads it.
+trait Fetch: Fn(&Url, &Validators) -> Result<Answer> + Sync {}
+
+impl<F: Fn(&Url, &Validators) -> Result<Answer> + Sync> Fetch for F {}
 
 /// Which feeds a round of polling takes.
 #[derive(Clone, Copy)]
@@ -101,12 +107,16 @@ impl Feeds {
         let (mut states, now) =
             (feeds.into_iter().map(State::of).collect::<Result<Vec<_>>>()?, Timestamp::now());
         states.retain(|state| urgency.takes(state, now));
+        self.poll_by(states, urgency, |address, known| self.fetch(address, known))
+    }
+
+    fn poll_by(&self, states: Vec<State>, urgency: Urgency, fetch: impl Fetch) -> Result<Vec<Refreshed>> {
         let workers = states.len().min(self.settings.parallel.get().into());
         let (queue, outcomes) = (Mutex::new(states.into_iter()), Mutex::new(Vec::new()));
         let next = || queue.lock().next();
         let work = || {
             while let Some(state) = next() {
-                let outcome = self.poll(state.id, urgency).transpose();
+                let outcome = self.poll(state.id, urgency, &fetch).transpose();
                 outcomes.lock().extend(outcome);
             }
         };
@@ -116,13 +126,13 @@ impl Feeds {
         Ok(refreshed)
     }
 
-    fn poll(&self, feed: FeedId, urgency: Urgency) -> Result<Option<Refreshed>> {
+    fn poll(&self, feed: FeedId, urgency: Urgency, fetch: impl Fetch) -> Result<Option<Refreshed>> {
         let Some(State { address, validators, .. }) = self.claim(feed, urgency)? else { return Ok(None) };
-        let answer = match self.fetch(&address, &validators) {
-            Err(Error::Feed(error)) => Answer::Failed(error),
-            answer => answer?,
+        let polled = match contained(|| self.record(feed, fetch(&address, &validators)?)) {
+            Err(Error::Feed(error)) => self.record(feed, Answer::Failed(error))?,
+            polled => polled?,
         };
-        Ok(Some(Refreshed { address, polled: self.record(feed, answer)? }))
+        Ok(Some(Refreshed { address, polled }))
     }
 
     fn fetch(&self, address: &Url, known: &Validators) -> Result<Answer> {
@@ -184,5 +194,39 @@ impl Feeds {
         status.next_poll = next_poll(now, interval, status.failures, polled.error.as_ref());
         status.error.clone_from(&polled.error);
         state
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::num::NonZero;
+
+    use newsvane_store::{Location, Store};
+
+    use super::*;
+    use crate::{Service, Settings};
+
+    #[test]
+    fn a_panic_costs_one_poll_of_one_feed_and_shows_in_its_health() {
+        let (folder, mut settings) = (tempfile::tempdir().unwrap(), Settings::default());
+        settings.feeds.parallel = NonZero::<u8>::MIN.into();
+        let store = Store::open(&Location::Folder(folder.path().into())).unwrap();
+        let feeds = Service::new(store, settings, Clock::Wall).unwrap().feeds;
+        for address in ["https://a.example/", "https://b.example/", "https://c.example/"] {
+            feeds.node.write(|writer| Ok(writer.subscribe(None, address, None, None)?)).unwrap();
+        }
+        let health_after_panic_at = |host| {
+            let followed = feeds.node.read().unwrap().feeds(Which::FOLLOWED).unwrap();
+            let states = followed.into_iter().map(|feed| State::of(feed).unwrap()).collect();
+            let fetch = |address: &Url, _: &Validators| {
+                assert_ne!(address.host_str(), Some(host), "a bug");
+                Ok(Answer::Unchanged)
+            };
+            assert_eq!(feeds.poll_by(states, Urgency::AskedByAdmin, fetch).unwrap().len(), 3);
+            let health = feeds.health(&Admin::operator()).unwrap();
+            Vec::from_iter(health.into_iter().map(|feed| (feed.status.failures, feed.status.error)))
+        };
+        assert_eq!(health_after_panic_at("b.example"), [(1, Some(FeedError::Bug)), (0, None), (0, None)]);
+        assert_eq!(health_after_panic_at("d.example"), [(0, None), (0, None), (0, None)]);
     }
 }

@@ -7,6 +7,7 @@ use newsvane_records::{Id, Timestamp};
 use newsvane_store::{View, Which};
 use serde::Serialize;
 
+use super::panics::contained;
 use super::poll::Answer;
 use super::state::State;
 use super::subscriptions::{add, check, find, parse_address};
@@ -45,7 +46,7 @@ impl Feeds {
         folder: Option<&str>,
     ) -> Result<Subscribed> {
         let (reader, folder) = (subscriber.reader(), name(folder));
-        let (address, answer) = self.locate(parse_address(address)?)?;
+        let (address, answer) = contained(|| self.locate(parse_address(address)?))?;
         let (feed, is_new) = self.node.write(|writer| {
             let wanted = Subscription { address: address.clone(), title: None, folder: folder.clone() };
             let is_new = add(writer, reader, &[wanted])? > 0;
