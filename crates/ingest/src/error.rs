@@ -48,8 +48,8 @@ pub enum Problem {
         "the text is not in the encoding that --encoding names: import files of each encoding separately"
     )]
     WrongEncoding,
-    #[error("a record is longer than the limit of {} MiB", limits::RECORD_BYTES >> 20)]
-    TooLong,
+    #[error("a record is longer than the limit of {} MiB", .0 >> 20)]
+    TooLong(usize),
     #[error("a record is nested deeper than the limit of {} levels", limits::NESTING)]
     TooDeep,
     #[error("a record has more than the limit of {} fields", limits::COLUMNS)]

@@ -1,7 +1,10 @@
 //! What a file may hold. Input past a limit is refused as soon as the limit is reached.
 
-/// The longest line, table row or JSON record, in bytes.
+/// The longest line, table row or story, in bytes.
 pub const RECORD_BYTES: usize = 16 << 20;
+
+/// The longest JSON record by default, in bytes. A reader's preferences can come to 39 MB once escaped.
+pub const JSON_BYTES: usize = 64 << 20;
 
 /// The largest feed or OPML file, in bytes.
 pub const FEED_BYTES: usize = 128 << 20;

@@ -5,7 +5,7 @@ use jiff::tz::TimeZone;
 use newsvane_records::Timestamp;
 
 use crate::syntax::{Calendar, fixed_zone};
-use crate::{ColumnMap, Problem};
+use crate::{ColumnMap, Problem, limits};
 
 /// How to read a [`Source`](crate::Source). Each choice parses from the text of a command-line flag.
 #[derive(Clone, Debug)]
@@ -22,6 +22,8 @@ pub struct Options {
     pub date_order: Option<DateOrder>,
     /// The time of events that have none.
     pub now: Timestamp,
+    /// The longest JSON record, in bytes.
+    pub json_bytes: usize,
 }
 
 impl Default for Options {
@@ -33,11 +35,17 @@ impl Default for Options {
             encoding: None,
             date_order: None,
             now: Timestamp::now(),
+            json_bytes: limits::JSON_BYTES,
         }
     }
 }
 
 impl Options {
+    /// With room for the record of any article of this many bytes. JSON writes a control character as six.
+    pub fn admitting_articles_of(self, bytes: usize) -> Self {
+        Self { json_bytes: self.json_bytes.max(bytes.saturating_mul(8)), ..self }
+    }
+
     /// Reads a time as it would be read in a file.
     pub fn time(&self, text: &str) -> Result<Timestamp, Problem> {
         self.calendar().parse(text)

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::syntax::Lines;
 use crate::syntax::json::Objects;
-use crate::{Encoding, Error, Progress, input};
+use crate::{Encoding, Error, Progress, input, limits};
 
 /// Whether a file is named as plain text, gzipped or not.
 pub fn is_plain_text(file: &Path) -> bool {
@@ -22,7 +22,7 @@ pub fn read_lines(file: &Path, encoding: Option<Encoding>, mut sink: impl FnMut(
 
 /// Hands `sink` the first line number and the text of each object in a JSON file, in any form that a log may have.
 pub fn read_objects(file: &Path, mut sink: impl FnMut(u64, &str)) -> Result<(), Error> {
-    let mut objects = Objects::new(input::open(file, None, &Progress::default())?, file);
+    let mut objects = Objects::new(input::open(file, None, &Progress::default())?, file, limits::JSON_BYTES);
     while let Some((place, json)) = objects.next_text()? {
         sink(place.line, json);
     }

@@ -43,6 +43,11 @@ static LANGUAGES: LazyLock<HashMap<&str, Language>> = LazyLock::new(|| {
 });
 
 impl Language {
+    #[cfg(test)]
+    pub fn codes() -> impl Iterator<Item = &'static str> {
+        LANGUAGES.keys().copied()
+    }
+
     /// The language of a primary subtag such as `en`.
     pub fn named(code: &str) -> Option<&'static Self> {
         LANGUAGES.get(if matches!(code, "nb" | "nn") { "no" } else { code })

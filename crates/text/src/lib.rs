@@ -7,6 +7,8 @@ mod analyzer;
 mod bag;
 mod chinese;
 mod language;
+#[cfg(test)]
+mod properties;
 mod search;
 mod stems;
 mod term;

@@ -5,6 +5,7 @@ mod encodings;
 mod fetching;
 mod markup;
 mod opml;
+mod properties;
 mod reading;
 mod schedule;
 

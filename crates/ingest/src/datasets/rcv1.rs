@@ -102,7 +102,7 @@ fn read_whole(story: impl Read, file: &Path, encoding: Option<Encoding>) -> Resu
         .map_err(read_problem)
         .in_file(file)?;
     if bytes.len() > limits::RECORD_BYTES {
-        return Err(Problem::TooLong.in_file(file));
+        return Err(Problem::TooLong(limits::RECORD_BYTES).in_file(file));
     }
     let encoding = encoding.or_else(|| declared_encoding(&bytes));
     let mut lines = Lines::new(input::buffered(input::decode(Cursor::new(bytes), encoding)), file);

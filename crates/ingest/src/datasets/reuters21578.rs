@@ -68,7 +68,7 @@ fn next_story<'a>(lines: &mut Lines<'a>) -> Result<Option<(Place<'a>, String)>, 
         let (start, markup) = story.get_or_insert((place, String::new()));
         markup.push_str(line);
         if markup.len() > limits::RECORD_BYTES {
-            return Err(start.error(Problem::TooLong));
+            return Err(start.error(Problem::TooLong(limits::RECORD_BYTES)));
         }
         if line.trim_end().ends_with("</REUTERS>") {
             break;

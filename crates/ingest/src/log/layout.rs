@@ -107,7 +107,7 @@ impl Layout {
     pub fn of(file: &Path, options: &Options) -> Result<Option<Self>, Error> {
         let open = || input::open(file, options.encoding, &Progress::default());
         let header = if starts_as_json(open()?).in_file(file)? {
-            Objects::new(open()?, file).next()?.map(|(place, object)| {
+            Objects::new(open()?, file, options.json_bytes).next()?.map(|(place, object)| {
                 let names = object.0.into_iter().map(|(key, _)| key.0.into()).collect();
                 Header { place, names, delimiter: None }
             })
@@ -164,10 +164,11 @@ fn starts_as_json(mut text: impl BufRead) -> Result<bool, Problem> {
     Ok(matches!(start[..], [b'{', ..] | [b'[', b'{' | b'[' | b']', ..]))
 }
 
-/// The header is the line that, cut at one of the delimiters, names the most fields.
+/// The header is the first line of nothing but fields, or else the one that names the most.
 fn find_header<'a>(mut lines: Lines<'a>, map: &ColumnMap) -> Result<Option<Header<'a>>, Error> {
     let mut best: Option<(usize, Header)> = None;
     let mut candidates = 0;
+    let is_field = |name: &String| Field::ALL.iter().any(|&field| map.holds(name, field));
     while candidates < limits::HEADER_LINES
         && let Some((place, line)) = lines.next()?
     {
@@ -191,6 +192,10 @@ fn find_header<'a>(mut lines: Lines<'a>, map: &ColumnMap) -> Result<Option<Heade
             let names: Vec<String> = cells.iter().map(String::from).collect();
             let known =
                 Field::ALL.iter().filter(|&&field| names.iter().any(|name| map.holds(name, field))).count();
+            // Further down, a line within a quoted cell could name more.
+            if names.len() > 1 && names.iter().all(is_field) && Content::of(&names, map).is_some() {
+                return Ok(Some(Header { place, names, delimiter: Some(delimiter) }));
+            }
             if best.as_ref().is_none_or(|(most, _)| known > *most) {
                 best = Some((known, Header { place, names, delimiter: Some(delimiter) }));
             }

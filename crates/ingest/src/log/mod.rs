@@ -120,7 +120,7 @@ fn read_table(file: &Path, layout: &Layout, delimiter: u8, pass: &mut Pass) -> R
 }
 
 fn read_json(file: &Path, layout: &Layout, pass: &mut Pass) -> Result<(), Halt> {
-    let mut objects = Objects::new(pass.open(file)?, file);
+    let mut objects = Objects::new(pass.open(file)?, file, pass.options.json_bytes);
     // Matching names to fields is slow, and a file's objects come in few shapes.
     let mut shapes: Vec<Columns> = Vec::new();
     while let Some((place, object)) = objects.next()? {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::field::Field;
 use crate::error::InFile;
-use crate::syntax::spreadsheet::{GUARD, needs_guard};
+use crate::syntax::spreadsheet::{GUARD, is_unknown, needs_guard};
 use crate::{Error, Problem, Provenance, State};
 
 const NAMES: [&str; 3] = ["articles.jsonl", "events.csv", "state.jsonl"];
@@ -63,7 +63,11 @@ impl LogWriter {
             write_cell(out, placement.as_deref())?;
             write_number(out, *seconds)?;
             write_number(out, *position)?;
-            write_cell(out, id.as_deref())?;
+            match id {
+                // Bare, it would be read as no id.
+                Some(id) if is_unknown(id) => write!(out, r#""=""{id}""","#)?,
+                _ => write_cell(out, id.as_deref())?,
+            }
             out.write_all(if *personal { b"true" } else { b"" })
         })
     }

@@ -25,11 +25,12 @@ pub struct Objects<'a> {
     place: Place<'a>,
     in_array: bool,
     object: Vec<u8>,
+    most_bytes: usize,
 }
 
 impl<'a> Objects<'a> {
-    pub fn new(text: Text, file: &'a Path) -> Self {
-        Self { text, place: Place { file, line: 1 }, in_array: false, object: Vec::new() }
+    pub fn new(text: Text, file: &'a Path, most_bytes: usize) -> Self {
+        Self { text, place: Place { file, line: 1 }, in_array: false, object: Vec::new(), most_bytes }
     }
 
     pub fn next(&mut self) -> Result<Option<(Place<'a>, Object<'_>)>, Error> {
@@ -80,12 +81,12 @@ impl<'a> Objects<'a> {
             let taken = end.unwrap_or(buffer.len());
             self.object.extend_from_slice(&buffer[..taken]);
             self.text.consume(taken);
-            if self.object.len() > limits::RECORD_BYTES {
+            if self.object.len() > self.most_bytes {
                 // An object left open runs on through those after it; then the syntax is the real fault.
                 let syntax = serde_json::from_slice::<de::IgnoredAny>(&self.object).err();
                 return Err(syntax
                     .filter(|error| error.is_syntax())
-                    .map_or(Problem::TooLong, |e| problem(&e)));
+                    .map_or(Problem::TooLong(self.most_bytes), |e| problem(&e)));
             }
             if end.is_some() || taken == 0 {
                 return Ok(());

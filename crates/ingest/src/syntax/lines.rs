@@ -57,7 +57,7 @@ impl<'a> Lines<'a> {
             self.line.extend_from_slice(&buffer[..taken]);
             self.text.consume(taken);
             if self.line.len() > limits::RECORD_BYTES {
-                return Err(Problem::TooLong);
+                return Err(Problem::TooLong(limits::RECORD_BYTES));
             }
             if self.line.last() == Some(&b'\n') {
                 return Ok(());

@@ -100,7 +100,11 @@ impl Splitter {
                 after
             };
         }
-        if cells.text.len() > limits::RECORD_BYTES { Err(Problem::TooLong) } else { Ok(()) }
+        if cells.text.len() > limits::RECORD_BYTES {
+            Err(Problem::TooLong(limits::RECORD_BYTES))
+        } else {
+            Ok(())
+        }
     }
 
     /// Takes a quoted cell, or as much of it as is on this line, and returns the rest of the line.

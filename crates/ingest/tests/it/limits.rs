@@ -9,9 +9,11 @@ fn refusal(file: impl AsRef<[u8]>, options: &Options) -> Option<Problem> {
 #[test]
 fn a_record_past_the_length_limit_is_refused() {
     let long = "x".repeat(limits::RECORD_BYTES);
-    for file in [format!("id,title\na,{long}"), format!(r#"{{"id": "a", "title": "{long}"}}"#)] {
-        assert!(matches!(refusal(file, &Options::default()), Some(Problem::TooLong)));
-    }
+    let (table, json) = (format!("id,title\na,{long}"), format!(r#"{{"id": "a", "title": "{long}"}}"#));
+    let options = Options { json_bytes: 1000, ..Options::default() };
+    assert!(matches!(refusal(table, &options), Some(Problem::TooLong(limits::RECORD_BYTES))));
+    assert!(matches!(refusal(&json, &options), Some(Problem::TooLong(1000))));
+    assert!(refusal(json, &options.admitting_articles_of(long.len())).is_none());
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod datasets;
 mod ebnerd;
 mod limits;
 mod log;
+mod noise;
 mod properties;
 mod saved;
 mod support;

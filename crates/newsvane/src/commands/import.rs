@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use indicatif::HumanCount;
-use newsvane_ingest::Format;
+use newsvane_ingest::{Format, Source};
 use newsvane_records::Id;
 use newsvane_service::{Error, Imported, Keys};
 
@@ -37,7 +37,8 @@ pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
         args.reader.is_none(),
         "--reader goes only with --format opml: other imports are for everyone"
     );
-    let source = args.files.open()?;
+    let options = args.files.options().admitting_articles_of(settings.service.limits.article_bytes);
+    let source = Source::open(paths, &options)?;
     let service = args.data.open(settings.service)?;
     let reading = source.progress();
     let bar = progress::bar("Importing bytes", reading.total());

@@ -1,3 +1,7 @@
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{RngSeed, TestRunner};
 use serde_json::json;
 
 use crate::Site;
@@ -48,4 +52,26 @@ fn the_text_is_searched_up_to_its_limit() {
     let body = format!("{}zeppelin balloon", "é ".repeat(9995));
     let site = Site::with(json!([{"id": "a", "body": body}]));
     assert_eq!(["zeppelin", "balloon"].map(|word| site.find(word)), ["a", ""]);
+}
+
+#[test]
+fn any_query_is_answered_and_a_title_in_quotes_finds_its_article() {
+    let pieces =
+        ["ferry", "the", "20", "-", " ", "\"", "“", "銀行", "息", "ﷺ", "İ", "\u{301}", "ไทย", "\0", "'s"];
+    let text = vec(select(pieces.to_vec()), 0..12).prop_map(|pieces| pieces.concat());
+    let config = ProptestConfig {
+        cases: 64,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    };
+    let site = Site::with(json!([]));
+    let outcome = TestRunner::new(config).run(&text, |text| {
+        let title = format!("port {}", text.replace(['"', '“'], " "));
+        site.put(json!([{"id": "a", "title": title}]));
+        site.try_keys(&text)?;
+        prop_assert_eq!(site.find(&format!("\"{title}\"")), "a");
+        Ok(())
+    });
+    outcome.unwrap();
 }

@@ -69,6 +69,8 @@ impl NewEvent {
             // Nothing marks it as a retry, and others may come in the same millisecond.
             id = Some(getrandom::u64().map_err(Error::internal)?.into());
         }
+        // A table cannot tell an empty one from none.
+        let placement = placement.filter(|placement| !placement.is_empty());
         let (kind, time) = (kind.unwrap_or_default(), time.unwrap_or(now));
         if !caller.is_admin() && now.seconds_since(time) > MOST_SECONDS_OUT {
             return Err(Error::invalid(

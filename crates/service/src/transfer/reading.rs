@@ -3,12 +3,15 @@
 use std::sync::mpsc::{self, SyncSender};
 use std::{mem, thread};
 
-use newsvane_ingest::{Place, Record, Source, Summary};
-use newsvane_records::Timestamp;
+use newsvane_ingest::{Place, Provenance, Record, Source, Summary};
+use newsvane_records::{Article, Timestamp};
 
 use super::choices;
 use crate::articles::check_size;
 use crate::{Error, Fault, Limits, Result, events};
+
+/// A batch is full once its articles take this much memory, however few they are.
+const BATCH_BYTES: usize = 32 << 20;
 
 /// A batch is full with this many events, or this many other records.
 #[derive(Clone, Copy)]
@@ -38,13 +41,16 @@ fn read(
     size: BatchSize,
     sender: &SyncSender<Vec<Record>>,
 ) -> Result<Summary> {
-    let (mut batch, mut events, wall) = (Vec::new(), 0, Timestamp::now());
+    let (mut batch, mut events, mut bytes, wall) = (Vec::new(), 0, 0, Timestamp::now());
     let summary = source.read_with_places(|record, place| {
         check(&record, limits, wall, place)?;
         events += usize::from(matches!(record, Record::Event(_)));
+        if let Record::Article { article, .. } = &record {
+            bytes += article.bytes();
+        }
         batch.push(record);
-        if events == size.events || batch.len() - events == size.others {
-            events = 0;
+        if events == size.events || batch.len() - events == size.others || bytes >= BATCH_BYTES {
+            (events, bytes) = (0, 0);
             sender.send(mem::take(&mut batch)).map_err(Error::internal)?;
         }
         Ok::<_, Error>(())
@@ -56,7 +62,9 @@ fn read(
 /// Holds a record to the same rules as one that comes by HTTP.
 fn check(record: &Record, limits: &Limits, wall: Timestamp, place: Option<Place>) -> Result<()> {
     let (checked, id) = match record {
-        Record::Article { article, .. } => (check_size(article, limits), article.id.as_str()),
+        Record::Article { article, provenance } => {
+            (check_article(article, *provenance, limits), article.id.as_str())
+        }
         Record::Event(event) => (events::check(event, wall), event.article.as_str()),
         Record::State(state) => (choices::check(state), state.key.as_str()),
         Record::Judgement(_) | Record::Labels(_) => return Ok(()),
@@ -68,4 +76,15 @@ fn check(record: &Record, limits: &Limits, wall: Timestamp, place: Option<Place>
     };
     let message = format!("{place}, field {:?}: {}", fault.field.unwrap_or_default(), fault.message);
     Err(Error::Invalid(Fault { message, ..Fault::default() }))
+}
+
+/// The addresses of an article's feeds are added by an export and taken out again, so they do not count.
+fn check_article(article: &Article, provenance: Provenance, limits: &Limits) -> Result<()> {
+    let checked = check_size(article, limits);
+    if checked.is_ok() || provenance.publishers_own {
+        return checked;
+    }
+    let mut stored = article.clone();
+    stored.take_feed_addresses();
+    check_size(&stored, limits)
 }

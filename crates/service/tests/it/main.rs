@@ -6,6 +6,7 @@ mod import;
 mod privacy;
 mod readers;
 mod replay;
+mod round_trip;
 mod upgrading;
 
 use std::path::Path;
