@@ -6,7 +6,12 @@ use serde_json::{Value, json};
 
 use crate::site::{Server, Site, array, eventually, text};
 
-with_chromium!(nobody_is_tracked_without_consent, a_visitor_is_followed_until_they_withdraw);
+with_chromium!(
+    nobody_is_tracked_without_consent,
+    a_visitor_is_followed_until_they_withdraw,
+    a_denial_holds_in_other_tabs,
+    each_event_is_sent_again_and_counts_once_with_its_position,
+);
 
 const HOSTILE: &str = "<img src=x onerror=\"window.hacked=1\"> & <b>央行</b>";
 const LINKS: &str = "#top a";
@@ -123,4 +128,72 @@ fn a_visitor_is_followed_until_they_withdraw() {
     browser.run(&format!("localStorage['newsvane visitor {}/v1/'] = {stale:?}", server.base));
     publisher.visit("/bank");
     assert!(![&*visitor, "stale"].contains(&&*publisher.visitor()));
+}
+
+/// From the next page on, a request to these paths reaches the server but gets no reply, then 503, then 429.
+pub fn lose_replies(browser: &Browser, paths: &str) {
+    let source = format!(
+        "const real = fetch; window.tries = new Map();
+        window.fetch = async (address, options) => {{
+          if (!/{paths}/.test(address)) return real(address, options);
+          const body = String(options.body), tried = tries.get(body) ?? 0;
+          tries.set(body, tried + 1);
+          if (tried === 1 || tried === 2) return new Response('', {{status: tried === 1 ? 503 : 429}});
+          const response = await real(address, options);
+          if (tried === 0) throw new TypeError('lost');
+          return response;
+        }};"
+    );
+    browser.devtools("Page.addScriptToEvaluateOnNewDocument", json!({"source": source}));
+}
+
+fn each_event_is_sent_again_and_counts_once_with_its_position() {
+    let publisher = Publisher::open("");
+    let Publisher { browser, server, .. } = &publisher;
+    lose_replies(browser, "events");
+    publisher.visit("/home");
+    publisher.say("granted");
+    let visitor = publisher.visitor();
+    let settled = "tries.size > 0 && !Object.keys(localStorage).some(name => name.includes('pending'))";
+    eventually(|| publisher.events_of(&visitor).len() == 3);
+    browser.wait_until(settled);
+
+    // The page is left before the click is acknowledged.
+    let second = browser.run("return document.querySelector('#top li:nth-child(2) a').pathname.slice(1)");
+    browser.follow("#top li:nth-child(2) a");
+    publisher.say("granted");
+    browser.wait_until(settled);
+    let export = server.get(&format!("/v1/readers/{visitor}/export"));
+    let events = array(&export["events"]).iter().filter(|event| event["article"] == second);
+    let events = Vec::from_iter(events.map(|event| json!([event["kind"], event["position"]])));
+    assert_eq!(events, [json!(["shown", 2]), json!(["read", 2])]);
+}
+
+/// A frame stands in for the other tab, as it has its own script and shares the storage.
+fn a_denial_holds_in_other_tabs() {
+    for other_tab in ["", "BroadcastChannel = class { addEventListener() {} postMessage() {} }"] {
+        let publisher = Publisher::open(r#"data-newsvane-consent="granted""#);
+        let Publisher { browser, server, .. } = &publisher;
+        browser.devtools("Page.setBypassCSP", json!({"enabled": true}));
+        browser.devtools("Page.addScriptToEvaluateOnNewDocument", json!({"source": other_tab}));
+        publisher.visit("/home");
+        let visitor = publisher.visitor();
+        browser.run("document.body.prepend(Object.assign(document.createElement('iframe'), {src: '/rain'}))");
+        browser.wait_until("frames[0].document.querySelector('#foot a')");
+
+        publisher.say("denied");
+        browser.wait_until("localStorage.length === 0");
+        let events = server.metric("events_total");
+        browser.run("frames[0].document.querySelector('#foot a').dispatchEvent(new MouseEvent('auxclick'))");
+        // This box asks after whatever the click has sent.
+        browser.run(
+            "frames[0].document.body.insertAdjacentHTML('beforeend', '<newsvane-box id=new></newsvane-box>')",
+        );
+        browser.wait_until("frames[0].document.querySelector('#new[filled]')");
+        assert_eq!(
+            (browser.run("return localStorage.length"), server.metric("events_total")),
+            (json!(0), events)
+        );
+        assert_eq!(server.status(&format!("GET /v1/readers/{visitor}/export"), Value::Null), 404);
+    }
 }
