@@ -64,9 +64,9 @@ impl Document {
         !self.is_hidden && self.showing_period.contains(&now)
     }
 
-    /// Whether the text has a term, even one too light for the vector.
-    pub fn mentions(&self, term: Term) -> bool {
-        self.counts.iter().any(|(held, _)| held == term)
+    /// The text's terms, even those too light for the vector.
+    pub fn terms(&self) -> impl Iterator<Item = Term> {
+        self.counts.iter().map(|(term, _)| term)
     }
 
     /// Whether a reader's profile would learn the same from either.

@@ -6,6 +6,9 @@ use super::Query;
 use crate::corpus::{Document, Slot};
 use crate::readers::Interaction;
 
+/// A list looks past no more muted articles than this, or muting everything would have each list read the whole corpus.
+const MOST_MUTED: usize = 10_000;
+
 impl Query<'_> {
     /// Whether the request may so much as learn of an article, whatever else it asks for.
     #[inline]
@@ -50,7 +53,17 @@ impl Query<'_> {
             && filter.admits(document, self.viewer)
             && filter.max_age_seconds.is_none_or(|most| now.seconds_since(document.date) <= most)
             && !self.excluded.contains(&document.key)
-            && !self.persona.mutes(document, self.source_of(document))
+            && !self.is_muted(document)
+    }
+
+    fn is_muted(&self, document: &Document) -> bool {
+        let subjects = self.persona.library.subjects;
+        if self.muted.get() >= MOST_MUTED || subjects.mutes_source(self.source_of(document)) {
+            return true;
+        }
+        let is_muted = subjects.mutes(document);
+        self.muted.update(|muted| muted + usize::from(is_muted));
+        is_muted
     }
 
     fn source_of(&self, document: &Document) -> Option<Term> {

@@ -1,4 +1,4 @@
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use foldhash::{HashMap, HashSet};
 use newsvane_records::{Curation, Id, Timestamp, Viewer};
@@ -39,6 +39,8 @@ pub(crate) struct Query<'a> {
     /// The articles with a pin or a boost in force.
     pub(super) promotions: Vec<(Slot, Curation)>,
     pub(super) excluded: HashSet<ArticleKey>,
+    /// The articles that have been passed over for a muted subject.
+    pub(super) muted: Cell<usize>,
     eligible: OnceCell<Eligible<'a>>,
     covisited: OnceCell<CoVisited<'a>>,
     votes: OnceCell<SlotMap<f32>>,
@@ -93,6 +95,7 @@ impl<'a> Query<'a> {
                 .filter_map(|(key, curation)| Some((corpus.slot(key)?, curation)))
                 .collect(),
             excluded: request.filter.exclude.iter().map(Id::fingerprint).collect(),
+            muted: Cell::new(0),
             eligible: OnceCell::new(),
             covisited: OnceCell::new(),
             votes: OnceCell::new(),

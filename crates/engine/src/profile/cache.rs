@@ -11,6 +11,8 @@ const CAPACITY_BYTES: u64 = 32 << 20;
 const SHARDS: usize = 4;
 /// This many verdicts are folded in some microseconds, and four times as many if they have no words.
 const SLIGHT_HISTORY: usize = 8;
+/// So many words of chosen subjects are analysed in about as long.
+const SLIGHT_SUBJECTS: usize = 32;
 
 /// Recent readers' profiles. It never holds a list, only what lists are computed from.
 pub(crate) struct Profiles(Cache<ReaderKey, (Arc<Profile>, usize), BySize>);
@@ -33,7 +35,8 @@ impl Profiles {
     pub fn keep(&self, key: ReaderKey, profile: &Arc<Profile>, has_personal_model: bool) {
         let has_words = profile.summary.words.sums().iter().any(|sum| !sum.terms().is_empty());
         let slight = if has_words { SLIGHT_HISTORY } else { 4 * SLIGHT_HISTORY };
-        if profile.history.len() > slight || (has_words && has_personal_model) {
+        let has_subjects = profile.subjects.terms() > SLIGHT_SUBJECTS;
+        if profile.history.len() > slight || has_subjects || (has_words && has_personal_model) {
             self.0.insert(key, (profile.clone(), profile.bytes(has_personal_model)));
         }
     }

@@ -10,6 +10,7 @@ mod mtt;
 mod persona;
 mod personal;
 mod rocchio;
+mod subject_index;
 mod subjects;
 mod term_sum;
 mod vector_set;
@@ -151,7 +152,12 @@ impl Profile {
     fn bytes(&self, has_personal_model: bool) -> usize {
         let checkpoint = self.checkpoint.as_ref().map_or(0, |checkpoint| checkpoint.1.bytes());
         let personal = if has_personal_model { 200_000 } else { 0 };
-        size_of::<Self>() + size_of_val(&self.history[..]) + self.summary.bytes() + checkpoint + personal
+        size_of::<Self>()
+            + size_of_val(&self.history[..])
+            + self.summary.bytes()
+            + checkpoint
+            + personal
+            + 40 * self.subjects.terms()
     }
 
     /// How much of `history` need not be folded again, and its summary.

@@ -3,11 +3,10 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use newsvane_text::{Term, Vector};
+use newsvane_text::Vector;
 
 use super::{About, Derived, Feedback, Habits, Interests, Judgement, Library, Matcher, Personal, Summary};
 use super::{TermSum, VectorSet, Words, rocchio};
-use crate::corpus::Document;
 use crate::inputs::Inputs;
 use crate::pipeline::Eligible;
 use crate::readers::Verdict;
@@ -38,11 +37,6 @@ impl<'a> Persona<'a> {
             summary.to_mut().learn(context, library, &settings.mtt);
         }
         Self { inputs, library, summary, derived: Derived::default(), interests: OnceCell::new() }
-    }
-
-    #[inline]
-    pub fn mutes(&self, document: &Document, source: Option<Term>) -> bool {
-        self.library.subjects.mutes(document, source)
     }
 
     /// The latest article or subject that counts toward the reader's interests, even if it was read before.

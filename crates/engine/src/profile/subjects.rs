@@ -1,6 +1,7 @@
 use newsvane_records::{Keywords, Preferences, Timestamp};
 use newsvane_text::{Term, Vector};
 
+use super::subject_index::SubjectIndex;
 use crate::corpus::{Corpus, Document};
 
 /// An article this close to a muted subject is about it.
@@ -10,8 +11,9 @@ const MUTED_COSINE: f32 = 0.2;
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Subjects {
     pub followed: Vec<(Vector, Timestamp)>,
-    muted: Vec<(Vector, Timestamp)>,
-    forgotten: Vec<(Vector, Timestamp)>,
+    muted: SubjectIndex,
+    forgotten: SubjectIndex,
+    forgotten_at: Vec<Timestamp>,
     muted_sources: Vec<Term>,
     /// The least cosine at which an article belongs to an interest.
     t_min: f32,
@@ -19,12 +21,12 @@ pub(crate) struct Subjects {
 
 impl Subjects {
     pub fn new(preferences: &Preferences, corpus: &Corpus, t_min: f32) -> Self {
-        let vectors =
-            |all: &[Keywords]| all.iter().map(|each| (corpus.keywords(&each.words), each.time)).collect();
+        let vector = |subject: &Keywords| corpus.keywords(&subject.words);
         Self {
-            followed: vectors(&preferences.followed),
-            muted: vectors(&preferences.muted),
-            forgotten: vectors(&preferences.forgotten),
+            followed: preferences.followed.iter().map(|subject| (vector(subject), subject.time)).collect(),
+            muted: SubjectIndex::new(preferences.muted.iter().map(vector)),
+            forgotten: SubjectIndex::new(preferences.forgotten.iter().map(vector)),
+            forgotten_at: preferences.forgotten.iter().map(|subject| subject.time).collect(),
             muted_sources: preferences.muted_sources.iter().map(|source| Term::of(source)).collect(),
             t_min,
         }
@@ -38,24 +40,31 @@ impl Subjects {
             && self.muted_sources.is_empty()
     }
 
-    /// Whether an article is from a muted source, or is close to a muted subject, or has a quarter of its words:
-    /// at least two of a phrase, as one of them alone can mean something else.
+    /// The number of terms in all of them.
+    pub fn terms(&self) -> usize {
+        let followed: usize = self.followed.iter().map(|(subject, _)| subject.len()).sum();
+        followed + self.muted.terms() + self.forgotten.terms()
+    }
+
     #[inline]
-    pub fn mutes(&self, document: &Document, source: Option<Term>) -> bool {
-        let is_about = |(subject, _): &(Vector, Timestamp)| {
-            let shared = subject.iter().filter(|&&(term, _)| document.mentions(term)).count();
-            shared >= subject.len().div_ceil(4).max(subject.len().clamp(1, 2))
-                || subject.cosine(&document.vector) >= MUTED_COSINE
-        };
-        source.is_some_and(|source| self.muted_sources.contains(&source)) || self.muted.iter().any(is_about)
+    pub fn mutes_source(&self, source: Option<Term>) -> bool {
+        source.is_some_and(|source| self.muted_sources.contains(&source))
+    }
+
+    /// Whether an article is close to a muted subject, or has a quarter of its words: at least two of a phrase, as one
+    /// of them alone can mean something else.
+    #[inline]
+    pub fn mutes(&self, document: &Document) -> bool {
+        !self.muted.is_empty()
+            && (self.muted.overlaps(document.terms(), |size| size.div_ceil(4).max(size.clamp(1, 2)))
+                || self.muted.cosines(&document.vector).iter().any(|&cosine| cosine >= MUTED_COSINE))
     }
 
     /// Whether feedback at `time` would have gone to an interest that the reader has muted, or deleted since.
     pub fn disowns(&self, vector: &Vector, time: Timestamp) -> bool {
-        let forgotten = self.forgotten.iter().filter(|&&(_, since)| time <= since);
-        self.muted
-            .iter()
-            .chain(forgotten)
-            .any(|(subject, _)| subject.cosine(vector) >= self.t_min.max(f32::EPSILON))
+        let belongs = |cosine: f32| cosine >= self.t_min.max(f32::EPSILON);
+        let mut forgotten = self.forgotten.cosines(vector).into_iter().zip(&self.forgotten_at);
+        self.muted.cosines(vector).into_iter().any(belongs)
+            || forgotten.any(|(cosine, &since)| time <= since && belongs(cosine))
     }
 }
