@@ -30,6 +30,9 @@ pub enum Error {
     /// This many entries were too large to store. The others were taken.
     #[error("entries left out for being past limits.article_bytes: {0}")]
     EntriesLeftOut(usize),
+    /// This many entries were not taken, as none of the feed's followers has room for them.
+    #[error("entries put off, as their reader is at feeds.daily_entries or feeds.stored_megabytes: {0}")]
+    NoRoom(usize),
     /// There is nothing but white space.
     #[error("the document is empty")]
     Empty,

@@ -12,10 +12,13 @@ pub const SITE_FEEDS: &str = "site.feeds";
 pub const PREFERENCES: &str = "reader.preferences";
 pub const SAVED: &str = "reader.saved";
 pub const ATOM: &str = "reader.atom";
+pub const INVITED: &str = "reader.invited";
 pub const CURATION: &str = "article.curation";
 pub const DELETION: &str = "article.deletion";
 pub const EXPERIMENT: &str = "experiment";
 pub const KEY: &str = "access.key";
 pub const SECRET: &str = "access.secret";
+/// Erasures too are choices only in a log.
+pub const ERASURE: &str = "access.erasure";
 pub const SIGN_OUT: &str = "access.sign_out";
 pub const LATEST_SIGN_OUT: &str = "access.latest_sign_out";

@@ -35,7 +35,7 @@ pub enum Error {
     Feed(#[from] newsvane_feeds::Error),
     /// The store failed.
     #[error(transparent)]
-    Store(#[from] newsvane_store::Error),
+    Store(newsvane_store::Error),
     /// A file to import or export is at fault.
     #[error(transparent)]
     File(#[from] newsvane_ingest::Error),
@@ -86,6 +86,15 @@ impl Error {
             fault.index = Some(index);
         }
         self
+    }
+}
+
+impl From<newsvane_store::Error> for Error {
+    fn from(error: newsvane_store::Error) -> Self {
+        match error {
+            newsvane_store::Error::Erased => Self::Unauthenticated("the token's reader has been erased"),
+            other => Self::Store(other),
+        }
     }
 }
 

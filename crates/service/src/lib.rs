@@ -10,6 +10,7 @@
 mod access;
 mod articles;
 mod choice_kinds;
+mod erasure;
 mod error;
 mod events;
 mod experiments;
@@ -38,7 +39,7 @@ pub use error::{Error, Fault, Result};
 pub use events::{EventCounts, Events, NewEvent};
 pub use experiments::{Arm, ArmResult, Experiment, Experiments, Lift, PlacementResult, Rate, Report};
 pub use feeds::{
-    FeedHealth, FeedSettings, FeedStatus, Feeds, FollowedFeed, Polled, Refreshed, Subscribed,
+    FeedHealth, FeedOverview, FeedSettings, FeedStatus, Feeds, FollowedFeed, Polled, Refreshed, Subscribed,
     SubscriptionCounts,
 };
 pub use insight::{Clicks, Counts, Digest, Insight, Period, SignalStrength, Signals, Traffic};

@@ -36,6 +36,7 @@ impl Retention {
         let articles =
             self.keep_articles_days.map_or(Ok(0), |days| self.delete_articles_before(cutoff(days)))?;
         if events + articles > 0 {
+            self.node.save_all_snapshots()?;
             tracing::info!(events, articles, "deleted what had outlived its retention period");
         }
         Ok(())

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use newsvane_store::Store;
 
+use crate::erasure::Erasure;
 use crate::node::Progress;
 use crate::retention::Retention;
 use crate::{
@@ -37,6 +38,7 @@ pub struct Service {
     pub insight: Arc<Insight>,
     /// Import and export.
     pub transfer: Arc<Transfer>,
+    pub(crate) erasure: Arc<Erasure>,
     pub(crate) retention: Arc<Retention>,
 }
 
@@ -53,13 +55,8 @@ impl Service {
         let lists = Arc::new(Lists::new(node.clone(), experiments.clone(), limits));
         let feeds = Arc::new(Feeds::new(node.clone(), feeds, limits));
         let search = Arc::new(Search::new(node.clone(), articles.clone(), &storage)?);
-        let readers = Arc::new(Readers::new(
-            node.clone(),
-            access.clone(),
-            articles.clone(),
-            feeds.clone(),
-            search.clone(),
-        ));
+        let erasure = Arc::new(Erasure::new(node.clone(), access.clone(), feeds.clone(), search.clone()));
+        let readers = Arc::new(Readers::new(node.clone(), access.clone(), articles.clone(), erasure.clone()));
         let insight = Arc::new(Insight::new(node.clone(), experiments.clone(), lists.clone()));
         let transfer = Arc::new(Transfer::new(node.clone(), limits));
         let retention = Arc::new(Retention::new(node.clone(), &storage));
@@ -76,6 +73,7 @@ impl Service {
             readers,
             insight,
             transfer,
+            erasure,
             retention,
         })
     }
@@ -92,7 +90,7 @@ impl Service {
         self.node.become_ready()
     }
 
-    /// Takes in the keys, sign-outs and experiments that other processes have written.
+    /// Takes in the keys, sign-outs, erasures and experiments that other processes have written.
     pub(crate) fn refresh_mirrors(&self) -> Result<()> {
         self.access.refresh()?;
         self.experiments.refresh()

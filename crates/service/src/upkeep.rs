@@ -16,6 +16,7 @@ const CHECKPOINT_EVERY: Duration = Duration::from_millis(500);
 const FIT_EVERY: Duration = Duration::from_secs(1);
 const DIGEST_EVERY: Duration = Duration::from_millis(250);
 const INDEX_EVERY: Duration = Duration::from_secs(1);
+const ERASE_EVERY: Duration = Duration::from_secs(1);
 const POLL_EVERY: Duration = Duration::from_secs(3);
 const RETAIN_EVERY: Duration = Duration::from_secs(3600);
 /// How long stopping waits for a fit or a replay, before it goes without a last snapshot.
@@ -42,6 +43,7 @@ impl Upkeep {
             task("sweeping", |service| service.node.sweep(), SWEEP_EVERY),
             task("checkpoint", |service| Ok(service.node.store().checkpoint()?), CHECKPOINT_EVERY),
             task("retention", |service| service.retention.apply(), RETAIN_EVERY),
+            task("erasure", |service| service.erasure.finish_leftovers(), ERASE_EVERY),
             task("feeds", |service| service.feeds.poll_due(), POLL_EVERY),
             task("reports", |service| service.insight.work_out_reports(), DIGEST_EVERY),
             task("signals", |service| service.insight.work_out_signals(), DIGEST_EVERY),

@@ -1,8 +1,9 @@
 use std::ops::Range;
 
-use newsvane_records::{DatedArticle, Event, Id};
+use newsvane_records::{DatedArticle, Event, Id, Timestamp};
 use serde::{Deserialize, Serialize};
 
+use crate::Tombstone;
 use crate::tables::Number;
 
 /// A place in the change log. Later changes have greater positions.
@@ -18,17 +19,25 @@ impl Position {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct EventMark(pub i64);
 
-/// An entry in the change log. It points at rows and holds no reader's id, so erasure need not touch it.
+/// An entry in the change log. It points at rows, and names a reader only by a fingerprint, which erasure strikes out.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Change {
     Articles(Vec<Number>),
     Events(Range<Number>),
-    Choice { kind: String, key: String },
+    Choice {
+        kind: String,
+        key: String,
+    },
     SiteFeeds,
     ReaderChoice(u64),
     ReaderHistory(u64),
     ReaderGone(u64),
+    /// One of the last three, whose reader has since been erased.
+    Struck,
+    Erased(Tombstone),
+    Purged,
+    Expired(i64),
     Published(String),
     Everything,
 }
@@ -57,8 +66,14 @@ pub enum Update {
     ReaderChoice(u64),
     /// The past of the reader with this fingerprint was corrected, or has had another merged into it.
     ReaderHistory(u64),
-    /// The reader with this fingerprint was erased, or merged into another.
+    /// The reader with this fingerprint was merged into another.
     ReaderGone(u64),
+    /// This reader was erased.
+    Erased(Tombstone),
+    /// An erased reader's articles have been deleted. Whatever was derived with them is to be made again.
+    Purged,
+    /// Events from before this time have been deleted.
+    Expired(Timestamp),
     /// A model was published under this name.
     Published(String),
     /// So much has changed that state should be built again by a replay.

@@ -12,6 +12,9 @@ pub enum Error {
     /// The database cannot be reached. A write that was cut off as it committed may have been stored, whole.
     #[error("the database is unavailable: {0}")]
     Unavailable(String),
+    /// A write came with a [`Pass`](crate::Pass) that is void.
+    #[error("the reader has been erased")]
+    Erased,
     /// There is no store to open.
     #[error("there is no store in {0}: check --data")]
     Missing(String),

@@ -4,12 +4,13 @@
 //! also appends to a change log. State held in memory is built by a replay of articles and events, and kept up by
 //! [`View::follow`], whichever process made the write.
 //!
-//! The rules live in those types. A database supplies only the row operations of `tables.rs` and `feeds/tables.rs`.
+//! The rules live in those types. A database supplies only the row operations of each `tables.rs`.
 
 mod bulk;
 mod change;
 mod codes;
 mod dating;
+mod erasure;
 mod error;
 mod feeds;
 mod format_2;
@@ -29,6 +30,7 @@ mod writer;
 pub use bulk::Bulk;
 pub use change::{EventMark, Position, Update};
 pub use dating::Dating;
+pub use erasure::{ERASURE_DAYS, Erasure, Pass, Remains, Tombstone};
 pub use error::{Error, Result};
 pub use feeds::{Feed, Seen, Subscription, Which};
 pub use location::Location;
@@ -36,6 +38,7 @@ pub use postgres::PostgresUrl;
 pub use presence::{Presence, REPLAYING, SERVING};
 pub use scan::ScanCursor;
 pub use sealed::{Hashed, Sealing, Unsealing};
+pub use snapshot::SavingTurn;
 pub use store::Store;
 pub use view::{Choice, View};
 pub use writer::{Arrival, Writer};

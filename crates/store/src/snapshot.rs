@@ -2,14 +2,27 @@ use std::io::{self, Read, Write};
 
 use crate::change::Change;
 use crate::sealed::{Sealing, Unsealing};
-use crate::{Position, REPLAYING, Result, Store};
+use crate::{Position, Presence, REPLAYING, Result, Store};
 
 /// The changes kept from before a snapshot, for followers that are a little behind it.
 const CHANGES_KEPT: usize = 10_000;
 /// The changes trimmed in one transaction.
 const TRIM_BATCH: usize = 1000;
 
+/// The right to store snapshots, and models that hold anything of a reader. One thread of one process has it at a time.
+///
+/// Whoever takes it catches up with the change log before saving. So once an erasure has had a turn, nothing older
+/// than that erasure can be stored.
+pub struct SavingTurn {
+    _lock: Presence,
+}
+
 impl Store {
+    /// Waits for the turn.
+    pub fn saving_turn(&self) -> Result<SavingTurn> {
+        Ok(SavingTurn { _lock: self.database.lock_snapshots()? })
+    }
+
     /// Replaces the snapshot of this name, and trims the change log behind it unless somebody is [`REPLAYING`].
     ///
     /// A snapshot is state that was derived from the store up to `position`, in its maker's own format. It can
@@ -53,6 +66,7 @@ impl Store {
     pub fn snapshot_names(&self) -> Result<Vec<String>> {
         let mut names = self.database.snapshot_names()?;
         names.sort_unstable();
+        names.dedup();
         Ok(names)
     }
 

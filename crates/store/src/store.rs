@@ -1,14 +1,14 @@
 use std::path::Path;
 use std::time::Duration;
 
-use newsvane_records::{Event, Id};
+use newsvane_records::Event;
 use parking_lot::Mutex;
 
 use crate::group_commit::GroupCommit;
 use crate::postgres::Postgres;
 use crate::sqlite::{self, Sqlite};
 use crate::tables::Database;
-use crate::{Dating, Error, Location, Position, Result, View, Writer};
+use crate::{Dating, Error, Location, Pass, Position, Result, View, Writer};
 
 /// How long a write waits for its turn before it gives up.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
@@ -21,7 +21,13 @@ pub struct Store {
     location: Location,
     /// Threads queue here, which is fairer and quicker than polling the database's own lock.
     turn: Mutex<()>,
-    event_batches: GroupCommit<(Vec<Event>, Dating), usize>,
+    event_batches: GroupCommit<EventBatch, Result<usize>>,
+}
+
+struct EventBatch {
+    events: Vec<Event>,
+    dating: Dating,
+    pass: Option<Pass>,
 }
 
 impl Store {
@@ -87,18 +93,19 @@ impl Store {
 
     /// Adds a batch of events and counts the new ones. Batches that arrive together share one commit.
     pub fn add_events(&self, events: Vec<Event>, dating: Dating) -> Result<usize> {
-        self.event_batches.submit((events, dating), |batches| {
-            self.write(|writer| {
-                batches.iter().map(|(batch, dating)| writer.add_events(batch, *dating)).collect()
-            })
-        })
+        self.add_events_with(None, events, dating)
     }
 
-    /// Erases a reader. When this succeeds, the id is in no table, and with SQLite in no file.
-    pub fn erase_reader(&self, id: &Id) -> Result<()> {
-        self.write(|writer| writer.delete_reader(id))?;
-        // Also for an unknown reader, who may be one whose erasure failed at this step.
-        self.database.scrub()
+    /// The same, unless the sender's pass is void.
+    pub fn add_events_with(&self, pass: Option<Pass>, events: Vec<Event>, dating: Dating) -> Result<usize> {
+        let add = |writer: &mut Writer, batch: &EventBatch| match writer.admit(batch.pass) {
+            // The others in the commit go on.
+            Err(Error::Erased) => Ok(Err(Error::Erased)),
+            admitted => admitted.and_then(|()| writer.add_events(&batch.events, batch.dating)).map(Ok),
+        };
+        self.event_batches.submit(EventBatch { events, dating, pass }, |batches| {
+            self.write(|writer| batches.iter().map(|batch| add(writer, batch)).collect())
+        })?
     }
 
     /// Moves recent writes from SQLite's write-ahead log into its main file, while other writes go on.

@@ -7,6 +7,7 @@ use std::path::Path;
 use newsvane_records::{Action, Event, FeedId, Id, Kind, Timestamp};
 
 use crate::codes::fingerprint;
+use crate::erasure::tables::ErasureTables;
 use crate::feeds::tables::FeedTables;
 use crate::{Position, Presence, Result};
 
@@ -83,6 +84,8 @@ pub trait Database: Send + Sync {
     fn scrub(&self) -> Result<()>;
     /// Copies one moment of the data to a new store in `folder`.
     fn back_up(&self, folder: &Path) -> Result<()>;
+    /// Waits until no other thread or process is saving snapshots, and keeps them from it.
+    fn lock_snapshots(&self) -> Result<Presence>;
     /// Replaces a snapshot whole.
     fn put_snapshot(&self, name: &str, write: Contents) -> Result<()>;
     /// A snapshot's bytes, and their number.
@@ -91,7 +94,7 @@ pub trait Database: Send + Sync {
     fn delete_snapshot(&self, name: &str) -> Result<()>;
 }
 
-pub trait Tables: FeedTables + Send {
+pub trait Tables: ErasureTables + FeedTables + Send {
     /// Returns once the transaction is on disk.
     fn commit(self: Box<Self>) -> Result<()>;
     /// A random number that tells this store from any other, its backups included.

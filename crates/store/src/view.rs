@@ -80,6 +80,10 @@ impl View {
         match change {
             Change::Articles(numbers) => numbers.chunks(ARTICLE_PAGE).try_for_each(|numbers| {
                 let documents = self.tables.documents_by_number(numbers)?;
+                if documents.len() < numbers.len() {
+                    // An erasure has removed the id of one, so there is no telling which was deleted.
+                    take(Update::Everything)?;
+                }
                 for deleted in documents.iter().filter(|document| document.json.is_none()) {
                     take(Update::ArticleDeleted(deleted.id.clone()))?;
                 }
@@ -96,6 +100,10 @@ impl View {
             Change::ReaderChoice(reader) => take(Update::ReaderChoice(reader)),
             Change::ReaderHistory(reader) => take(Update::ReaderHistory(reader)),
             Change::ReaderGone(reader) => take(Update::ReaderGone(reader)),
+            Change::Struck => Ok(()),
+            Change::Erased(reader) => take(Update::Erased(reader)),
+            Change::Purged => take(Update::Purged),
+            Change::Expired(millis) => take(Update::Expired(Timestamp::from_millis(millis))),
             Change::Published(name) => take(Update::Published(name)),
             Change::Everything => take(Update::Everything),
         }

@@ -165,6 +165,7 @@ impl Writer {
     pub fn delete_events_before(&mut self, time: Timestamp, limit: usize) -> Result<usize> {
         let mut readers = self.tables().delete_events_before(time, limit)?;
         let deleted = readers.len();
+        self.changes.extend((deleted > 0).then(|| Change::Expired(time.millis())));
         readers.sort_unstable();
         readers.dedup();
         for reader in readers.into_iter().filter(|&reader| reader != NOBODY) {
@@ -193,14 +194,11 @@ impl Writer {
             self.subscribe(Some(to), &feed.address, title.as_deref(), folder.as_deref())?;
         }
         self.changes.push(Change::ReaderHistory(to.fingerprint()));
-        self.delete_reader(from)?;
+        self.unsubscribe_from_all(from)?;
+        self.pass_on_abandoned_feeds(from, to)?;
+        self.changes.push(Change::ReaderGone(from.fingerprint()));
+        self.tables().delete_reader(source)?;
         Ok(moved)
-    }
-
-    pub(crate) fn delete_reader(&mut self, id: &Id) -> Result<()> {
-        self.unsubscribe_from_all(id)?;
-        self.changes.push(Change::ReaderGone(id.fingerprint()));
-        self.tables().reader_number(id)?.map_or(Ok(()), |reader| self.tables().delete_reader(reader))
     }
 
     /// Stores a choice that belongs to no reader.
@@ -234,6 +232,10 @@ impl Writer {
         if self.changes.last() != Some(&change) {
             self.changes.push(change);
         }
+    }
+
+    pub(crate) fn withhold(&mut self, change: &Change) {
+        self.changes.retain(|other| other != change);
     }
 
     pub(crate) fn announce_articles(&mut self, articles: impl IntoIterator<Item = Number>) {

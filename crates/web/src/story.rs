@@ -1,6 +1,7 @@
 //! An article as it stands in a list.
 
 use std::collections::HashSet;
+use std::num::NonZeroU32;
 
 use askama::Template;
 use newsvane_engine::{Item, Reason, ReasonCode};
@@ -39,17 +40,29 @@ pub struct Story<'a> {
     pub done: Option<Kind>,
 }
 
-/// The list that a story is in and the box on the page, which go with its events. Either may be empty.
+/// The list that a story is in, the box on the page and its place, which go with its events. Any may be empty.
 #[derive(Clone, Default, serde::Deserialize)]
 #[serde(default)]
 pub struct Origin {
     pub list: String,
     pub placement: String,
+    /// From 1, and counted across pages.
+    pub position: Option<NonZeroU32>,
 }
 
 impl Origin {
     pub fn of(list: &List, placement: &str) -> Self {
-        Self { list: list.list.clone(), placement: placement.into() }
+        Self { list: list.list.clone(), placement: placement.into(), position: None }
+    }
+
+    /// That of the item which so many others come before.
+    pub fn after(&self, others: usize) -> Self {
+        let position = NonZeroU32::MIN.saturating_add(others.try_into().unwrap_or(u32::MAX));
+        Self { position: Some(position), ..self.clone() }
+    }
+
+    pub fn position_text(&self) -> String {
+        self.position.map(|position| position.to_string()).unwrap_or_default()
     }
 }
 
@@ -79,19 +92,28 @@ impl<'a> Desk<'a> {
         Ok(Self { visit, saved: saved.into_iter().collect() })
     }
 
-    /// A list of the engine's. Its stories are reported as shown once they have been on screen.
-    pub fn list(&self, list: &List, placement: &str) -> Vec<Story<'a>> {
-        self.items(&list.items, &Origin::of(list, placement))
+    /// A page of one of the engine's lists, whose earlier pages had `before` stories. Each is reported as shown
+    /// once it has been on screen.
+    pub fn list(&self, list: &List, placement: &str, before: u16) -> Vec<Story<'a>> {
+        self.placed(list, placement, before).map(|(_, story)| story).collect()
     }
 
-    pub fn list_with_reasons(&self, list: &List, placement: &str) -> Vec<Story<'a>> {
-        let origin = Origin::of(list, placement);
-        let explained = |item: &Item| {
+    pub fn list_with_reasons(&self, list: &List, placement: &str, before: u16) -> Vec<Story<'a>> {
+        let explained = |(item, story): (&Item, Story<'a>)| {
             let has_reason = item.reason.code != ReasonCode::More;
-            let reason = has_reason.then(|| sentence(&item.reason, self.visit.t.0));
-            Some(Story { reason, ..self.item(item, &origin)? })
+            Story { reason: has_reason.then(|| sentence(&item.reason, self.visit.t.0)), ..story }
         };
-        list.items.iter().filter_map(explained).collect()
+        self.placed(list, placement, before).map(explained).collect()
+    }
+
+    fn placed<'l>(
+        &self,
+        list: &'l List,
+        placement: &str,
+        before: u16,
+    ) -> impl Iterator<Item = (&'l Item, Story<'a>)> {
+        let (origin, items) = (Origin::of(list, placement), (usize::from(before)..).zip(&list.items));
+        items.filter_map(move |(others, item)| Some((item, self.item(item, &origin.after(others))?)))
     }
 
     pub fn items(&self, items: &[Item], origin: &Origin) -> Vec<Story<'a>> {
@@ -148,8 +170,12 @@ impl Page {
     }
 }
 
-pub fn address(article: &Id, Origin { list, placement }: &Origin) -> String {
-    with_query("/article", &[("id", article.as_str()), ("list", list), ("placement", placement)])
+pub fn address(article: &Id, origin: &Origin) -> String {
+    let (Origin { list, placement, .. }, position) = (origin, &origin.position_text());
+    with_query(
+        "/article",
+        &[("id", article.as_str()), ("list", list), ("placement", placement), ("position", position)],
+    )
 }
 
 pub fn title(article: &Article) -> String {

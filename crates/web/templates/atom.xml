@@ -9,7 +9,7 @@
   <entry>
     <id>{{ site }}{{ story::address(item.id, &Origin::default()) }}</id>
     <title>{{ story::title(article) }}</title>
-    <link href="{{ site }}{{ story::address(item.id, origin) }}"/>
+    <link href="{{ site }}{{ story::address(item.id, &origin.after(*loop.index0)) }}"/>
     {%- if let Some(original) = story::on_the_web(article.url) %}
     <link rel="via" href="{{ original }}"/>
     {%- endif %}

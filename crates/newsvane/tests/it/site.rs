@@ -87,8 +87,14 @@ impl Site {
 
     /// Whether any file in the data folder holds this text.
     pub fn data_holds(&self, text: &str) -> bool {
+        self.data_holds_bytes(text.as_bytes())
+    }
+
+    pub fn data_holds_bytes(&self, bytes: &[u8]) -> bool {
         let mut files = fs::read_dir(self.path("data")).expect("the data folder exists").flatten();
-        files.any(|file| String::from_utf8_lossy(&fs::read(file.path()).unwrap_or_default()).contains(text))
+        files.any(|file| {
+            fs::read(file.path()).unwrap_or_default().windows(bytes.len()).any(|some| some == bytes)
+        })
     }
 }
 

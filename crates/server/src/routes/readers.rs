@@ -28,7 +28,8 @@ async fn get_reader(app: App, Proof(reader): Proof<ActingFor>) -> Reply<Json<Pro
 
 /// Erase a reader
 ///
-/// Once this is acknowledged, the id is in none of the data folder's files.
+/// Their tokens, sessions and links end at once. Once this is acknowledged, nothing of them or of their private
+/// articles is in the data folder's files.
 #[utoipa::path(delete, path = "/v1/readers/{id}", tag = "readers", params(("id" = String, Path)),
     responses((status = NO_CONTENT, description = "Erased, or never known")))]
 async fn erase_reader(app: App, Proof(reader): Proof<ActingFor>) -> Reply<StatusCode> {

@@ -1,5 +1,6 @@
 use compact_str::CompactString;
 use newsvane_records::Id;
+use newsvane_store::Pass;
 
 use crate::{Error, Result};
 
@@ -9,6 +10,10 @@ pub struct Caller {
     pub(super) role: Role,
     /// The id of their key, or of the key that issued their token.
     pub(super) key: CompactString,
+    /// A reader's, which their writes are checked against.
+    pub(super) pass: Option<Pass>,
+    /// Whether they have a named reader's token, or a session that one opened.
+    pub(super) came_by_link: bool,
 }
 
 /// What a caller may do.
@@ -30,6 +35,11 @@ pub enum Role {
 }
 
 impl Caller {
+    /// Somebody who has a key, and is no reader.
+    pub(super) const fn with_key(role: Role, key: CompactString) -> Self {
+        Self { role, key, pass: None, came_by_link: false }
+    }
+
     /// What they may do.
     pub fn role(&self) -> &Role {
         &self.role
@@ -38,6 +48,15 @@ impl Caller {
     /// Whether the caller may do everything.
     pub fn is_admin(&self) -> bool {
         self.role == Role::Admin
+    }
+
+    /// Whether they are an admin from afar, and not the operator, who has the store's files anyway.
+    pub(crate) fn has_admin_key(&self) -> bool {
+        self.is_admin() && !self.key.is_empty()
+    }
+
+    pub(crate) fn pass(&self) -> Option<Pass> {
+        self.pass
     }
 
     /// The reader that a list or an event is for: the one named, if that is allowed, or else the token's own.

@@ -19,10 +19,11 @@ pub(crate) struct FeedGrant {
 impl Access {
     /// The secret of a reader's feed, if they have turned that on and the key behind it still stands.
     pub fn feed_secret(&self, reader: &SignedIn) -> Result<Option<String>> {
-        let reader = reader.id().clone();
+        let (serial, reader) =
+            (reader.acting_for().pass().map_or(0, |pass| pass.serial), reader.id().clone());
         let grant = self.node.read()?.reader_choice(&reader, choice_kinds::ATOM)?;
         let Some(FeedGrant { key, expires }) = grant else { return Ok(None) };
-        let claims = Claims { key, reader, standing: Standing::Reader, expires, session: None };
+        let claims = Claims { key, reader, standing: Standing::Reader, expires, session: None, serial };
         match self.sign(Purpose::Feed, &claims) {
             Err(Error::Unauthenticated(_)) => Ok(None),
             signed => signed.map(Some),
@@ -32,14 +33,14 @@ impl Access {
     /// Gives a reader's feed a new secret, or turns it off. Either way the old secret stops working.
     pub fn reset_feed_secret(&self, reader: &SignedIn, is_on: bool) -> Result<()> {
         let grant = FeedGrant { key: reader.key().into(), expires: Timestamp::now().plus_seconds(SECONDS) };
-        self.node.write(|writer| {
+        self.node.write_with(reader.acting_for().pass(), |writer| {
             Ok(writer.set_reader_choice(reader.id(), choice_kinds::ATOM, is_on.then_some(&grant))?)
         })
     }
 
     /// The caller for whom the feed with this secret is to be made.
     pub fn open_feed(&self, secret: &str) -> Result<Caller> {
-        let claims = Purpose::Feed.verify(&self.credentials.read().keyring, secret).ok();
+        let claims = self.verify(Purpose::Feed, secret).ok();
         let claims = claims.ok_or(Error::NotFound("feed"))?;
         let in_force = self.node.read()?.reader_choice(&claims.reader, choice_kinds::ATOM)?;
         let is_in_force = in_force == Some(FeedGrant { key: claims.key.clone(), expires: claims.expires });

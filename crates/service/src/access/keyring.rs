@@ -33,7 +33,7 @@ impl Keyring {
             Scope::Site => Role::Site,
             Scope::Monitor => Role::Monitor,
         };
-        Some(Caller { role, key: id.clone() })
+        Some(Caller::with_key(role, id.clone()))
     }
 
     pub fn has_admin(&self) -> bool {

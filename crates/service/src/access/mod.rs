@@ -1,7 +1,9 @@
 //! Who is calling, and what they may do.
 
 mod caller;
+mod erased;
 mod feed_secret;
+pub(crate) mod invited;
 mod keyring;
 mod keys;
 mod rights;
@@ -18,6 +20,7 @@ use newsvane_store::Writer;
 use parking_lot::Mutex;
 
 pub use self::caller::{Caller, Role};
+use self::erased::Erased;
 pub(crate) use self::feed_secret::FeedGrant;
 use self::keyring::Keyring;
 pub(crate) use self::keys::StoredKey;
@@ -34,6 +37,7 @@ use crate::{Error, Node, Result};
 pub struct Access {
     node: Arc<Node>,
     credentials: Mirror<Credentials>,
+    erased: Erased,
     /// The hash of the admin key that the operator supplies, which is not stored.
     supplied_key: Mutex<Option<blake3::Hash>>,
 }
@@ -47,19 +51,23 @@ struct Credentials {
 
 impl Access {
     pub(crate) fn new(node: Arc<Node>) -> Result<Self> {
-        let access = Self { node, credentials: Mirror::default(), supplied_key: Mutex::default() };
+        let access = Self {
+            node,
+            credentials: Mirror::default(),
+            erased: Erased::default(),
+            supplied_key: Mutex::default(),
+        };
         access.refresh()?;
         Ok(access)
     }
 
     /// Recognises a key or a reader token. It does no I/O.
     pub fn authenticate(&self, credential: &str) -> Result<Caller> {
-        let credentials = self.credentials.read();
-        let keyring = &credentials.keyring;
-        match keyring.find(credential) {
+        let key = self.credentials.read().keyring.find(credential);
+        match key {
             Some(caller) => Ok(caller),
             None if credential.starts_with(Purpose::Token.prefix()) => {
-                Ok(Purpose::Token.verify(keyring, credential)?.caller())
+                Ok(self.verify(Purpose::Token, credential)?.caller())
             }
             None => Err(Error::Unauthenticated("the key is unknown or has been revoked")),
         }
@@ -68,14 +76,15 @@ impl Access {
     pub(crate) fn refresh(&self) -> Result<()> {
         self.credentials.refresh(|old| {
             let view = self.node.read()?;
+            self.erased.refresh(&view)?;
             let supplied_key = *self.supplied_key.lock();
             let keyring = Keyring::load(&view, supplied_key)?;
             Ok(Credentials { keyring, sign_outs: old.sign_outs.refreshed(&view)? })
         })
     }
 
-    /// Writes keys or sign-outs, which are in force when this returns.
-    fn write<T>(&self, work: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
+    /// Writes keys, sign-outs or erasures, which are in force for callers when this returns.
+    pub(crate) fn write<T>(&self, work: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
         let outcome = self.node.store().write(work)?;
         self.refresh()?;
         Ok(outcome)

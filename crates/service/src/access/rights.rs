@@ -4,6 +4,7 @@
 
 use compact_str::CompactString;
 use newsvane_records::Id;
+use newsvane_store::Pass;
 
 use super::{Caller, Role};
 use crate::{Error, Result};
@@ -18,21 +19,20 @@ pub struct Monitor(());
 
 /// The right to see and change what is held about one reader.
 #[derive(Clone, Debug)]
-pub struct ActingFor(Id);
+pub struct ActingFor {
+    id: Id,
+    by: Caller,
+}
 
 /// A reader in person, who has signed in. A visitor has not, as anybody can become one.
 #[derive(Clone, Debug)]
-pub struct SignedIn {
-    reader: ActingFor,
-    /// The id of the key that vouches for them.
-    key: CompactString,
-}
+pub struct SignedIn(ActingFor);
 
 /// The right to see and change one reader's subscriptions, or the site's.
 #[derive(Clone, Debug)]
 pub struct Subscriber {
     reader: Option<Id>,
-    is_admin: bool,
+    by: Caller,
 }
 
 impl Caller {
@@ -55,8 +55,8 @@ impl Caller {
     /// Refuses all but admins and this reader.
     pub fn acting_for(&self, reader: Id) -> Result<ActingFor> {
         match &self.role {
-            Role::Admin => Ok(ActingFor(reader)),
-            Role::Reader { id, .. } if *id == reader => Ok(ActingFor(reader)),
+            Role::Admin => Ok(ActingFor { id: reader, by: self.clone() }),
+            Role::Reader { id, .. } if *id == reader => Ok(ActingFor { id: reader, by: self.clone() }),
             _ => Err(Error::Forbidden("acting for a reader needs an admin key or that reader's token")),
         }
     }
@@ -64,9 +64,7 @@ impl Caller {
     /// Refuses all but readers who have signed in.
     pub fn signed_in(&self) -> Result<SignedIn> {
         match &self.role {
-            Role::Reader { id, visitor: false } => {
-                Ok(SignedIn { reader: ActingFor(id.clone()), key: self.key.clone() })
-            }
+            Role::Reader { id, visitor: false } => self.acting_for(id.clone()).map(SignedIn),
             _ => Err(Error::Forbidden("this needs a reader who has signed in")),
         }
     }
@@ -75,7 +73,7 @@ impl Caller {
 impl Admin {
     /// Whoever runs a command with the store at hand. Tokens need a key, so the operator can issue none.
     pub const fn operator() -> Self {
-        Self(Caller { role: Role::Admin, key: CompactString::const_new("") })
+        Self(Caller::with_key(Role::Admin, CompactString::const_new("")))
     }
 
     /// For the methods that serve any caller, each as far as their role allows.
@@ -88,42 +86,59 @@ impl Admin {
         Monitor(())
     }
 
-    /// An admin may act for any reader.
+    /// An admin may act for any reader, though a key is not shown what is held of one who was invited.
     pub fn acting_for(&self, reader: Id) -> ActingFor {
-        ActingFor(reader)
+        ActingFor { id: reader, by: self.0.clone() }
     }
 
     /// An admin may subscribe for any reader or, given none, for the site.
     pub fn subscriber(&self, reader: Option<Id>) -> Subscriber {
-        Subscriber { reader, is_admin: true }
+        Subscriber { reader, by: self.0.clone() }
     }
 }
 
 impl ActingFor {
     /// The reader's id.
     pub fn id(&self) -> &Id {
-        &self.0
+        &self.id
+    }
+
+    pub(crate) fn pass(&self) -> Option<Pass> {
+        self.by.pass
+    }
+
+    pub(crate) fn is_by_admin(&self) -> bool {
+        self.by.is_admin()
+    }
+
+    pub(super) fn is_by_admin_key(&self) -> bool {
+        self.by.has_admin_key()
     }
 }
 
 impl SignedIn {
     /// The reader's id.
     pub fn id(&self) -> &Id {
-        self.reader.id()
+        self.0.id()
     }
 
     /// A reader may act for themselves.
     pub fn acting_for(&self) -> &ActingFor {
-        &self.reader
+        &self.0
     }
 
     /// Following a feed makes the server fetch, so it takes more than a token that any page hands out.
     pub fn subscriber(&self) -> Subscriber {
-        Subscriber { reader: Some(self.id().clone()), is_admin: false }
+        Subscriber { reader: Some(self.id().clone()), by: self.0.by.clone() }
     }
 
+    /// The id of the key that vouches for them.
     pub(super) fn key(&self) -> &str {
-        &self.key
+        &self.0.by.key
+    }
+
+    pub(super) fn came_by_link(&self) -> bool {
+        self.0.by.came_by_link
     }
 }
 
@@ -134,6 +149,14 @@ impl Subscriber {
     }
 
     pub(crate) fn is_admin(&self) -> bool {
-        self.is_admin
+        self.by.is_admin()
+    }
+
+    pub(crate) fn pass(&self) -> Option<Pass> {
+        self.by.pass
+    }
+
+    pub(crate) fn came_by_link(&self) -> bool {
+        self.by.came_by_link
     }
 }

@@ -3,12 +3,12 @@
 use newsvane_records::{Id, Timestamp};
 
 use super::signed::{Claims, Purpose, Standing};
-use super::{Access, Admin, Caller, Role, SignOuts, SignedIn, random_text};
+use super::{Access, Admin, Caller, Role, SignOuts, SignedIn, invited, random_text};
 use crate::{Error, Result};
 
 const ADMIN_SECONDS: f64 = 30.0 * 86_400.0;
 /// The reader that an admin is, unless they name another.
-const OWNER: &str = "owner";
+pub(super) const OWNER: &str = "owner";
 
 /// Somebody who is signed in.
 #[derive(Clone, Debug)]
@@ -30,20 +30,22 @@ pub struct SessionCookie {
 }
 
 impl Access {
-    /// Signs in with a reader's token, for as long as that lasts, or with an admin key as any `reader`.
+    /// Signs in with a reader's token, for as long as that lasts, or with an admin key as any `reader` who
+    /// was not invited.
     pub fn open_session(&self, credential: &str, reader: Option<Id>) -> Result<SessionCookie> {
         let caller = self.authenticate(credential)?;
         let session = Some(random_text::<16>()?);
         let claims = match caller.role {
-            Role::Admin => Claims {
-                key: caller.key.into(),
-                reader: reader.map_or_else(|| OWNER.parse().map_err(Error::internal), Ok)?,
-                standing: Standing::Admin,
-                expires: Timestamp::now().plus_seconds(ADMIN_SECONDS),
-                session,
-            },
+            Role::Admin => {
+                let reader = reader.map_or_else(|| OWNER.parse().map_err(Error::internal), Ok)?;
+                invited::refuse_onlooker(&self.node.read()?, &caller.acting_for(reader.clone())?)?;
+                let (serial, expires) =
+                    (self.serial_of(&reader)?, Timestamp::now().plus_seconds(ADMIN_SECONDS));
+                Claims { key: caller.key.into(), reader, standing: Standing::Admin, expires, session, serial }
+            }
             Role::Reader { visitor: false, .. } => {
-                Claims { session, ..Purpose::Token.verify(&self.credentials.read().keyring, credential)? }
+                self.note_visit(&caller.signed_in()?)?;
+                Claims { session, ..self.verify(Purpose::Token, credential)? }
             }
             // Anybody can get a visitor's token, with the key that is in the publisher's pages.
             _ => return Err(Error::Forbidden("signing in needs an admin key or a named reader's token")),
@@ -53,14 +55,13 @@ impl Access {
 
     /// Recognises a session's cookie. It does no I/O.
     pub fn resume_session(&self, cookie: &str) -> Result<Session> {
-        let credentials = self.credentials.read();
-        let claims = Purpose::Session.verify(&credentials.keyring, cookie)?;
-        if claims.session.as_ref().is_none_or(|session| credentials.sign_outs.contains(session)) {
+        let claims = self.verify(Purpose::Session, cookie)?;
+        if claims.session.as_ref().is_none_or(|session| self.credentials.read().sign_outs.contains(session)) {
             return Err(Error::Unauthenticated("the session has ended"));
         }
         let caller = claims.caller();
         let admin = match claims.standing {
-            Standing::Admin => Some(Caller { role: Role::Admin, ..caller.clone() }.admin()?),
+            Standing::Admin => Some(Caller::with_key(Role::Admin, caller.key.clone()).admin()?),
             Standing::Reader | Standing::Visitor => None,
         };
         Ok(Session { reader: caller.signed_in()?, caller, admin })
@@ -68,8 +69,12 @@ impl Access {
 
     /// Signs out, so that no copy of the cookie works any more. The reader's other sessions go on.
     pub fn close_session(&self, cookie: &str) -> Result<()> {
-        let claims = Purpose::Session.verify(&self.credentials.read().keyring, cookie)?;
-        let Some(session) = claims.session else { return Ok(()) };
-        self.write(|writer| SignOuts::add(writer, &session, claims.expires))
+        match self.verify(Purpose::Session, cookie) {
+            Ok(Claims { session: Some(session), expires, .. }) => {
+                self.write(|writer| SignOuts::add(writer, &session, expires))
+            }
+            // It has ended already, as by an erasure.
+            _ => Ok(()),
+        }
     }
 }

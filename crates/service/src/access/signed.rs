@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use newsvane_records::{Id, Timestamp};
+use newsvane_store::{Pass, Tombstone};
 use serde::{Deserialize, Serialize};
 
 use super::{Access, BASE64, Caller, Keyring, Role};
@@ -24,6 +25,9 @@ pub(super) struct Claims {
     pub expires: Timestamp,
     /// Tells a session from the others that the same link has opened.
     pub session: Option<String>,
+    /// The serial of their [`Pass`]. It follows the rest unless it is 0, as in all that earlier versions signed.
+    #[serde(skip)]
+    pub serial: i64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,7 +41,21 @@ impl Claims {
     /// A caller who can act for the reader, and do no more.
     pub fn caller(&self) -> Caller {
         let role = Role::Reader { id: self.reader.clone(), visitor: self.standing == Standing::Visitor };
-        Caller { role, key: self.key.as_str().into() }
+        let came_by_link = self.standing == Standing::Reader;
+        Caller { role, key: self.key.as_str().into(), pass: Some(self.pass()), came_by_link }
+    }
+
+    fn pass(&self) -> Pass {
+        Pass { reader: Tombstone::of(&self.reader), serial: self.serial }
+    }
+
+    fn encoded(&self) -> postcard::Result<Vec<u8>> {
+        if self.serial == 0 { postcard::to_stdvec(self) } else { postcard::to_stdvec(&(self, self.serial)) }
+    }
+
+    fn decoded(bytes: &[u8]) -> postcard::Result<Self> {
+        let (claims, rest) = postcard::take_from_bytes(bytes)?;
+        Ok(Self { serial: if rest.is_empty() { 0 } else { postcard::from_bytes(rest)? }, ..claims })
     }
 }
 
@@ -54,11 +72,11 @@ impl Purpose {
         keyring.sign(key, &[self.prefix().as_bytes(), message].concat())
     }
 
-    pub fn verify(self, keyring: &Keyring, text: &str) -> Result<Claims> {
+    fn verify(self, keyring: &Keyring, text: &str) -> Result<Claims> {
         let signed = || {
             let bytes = BASE64.decode(text.strip_prefix(self.prefix())?).ok()?;
             let (message, signature) = bytes.split_last_chunk::<32>()?;
-            let claims: Claims = postcard::from_bytes(message).ok()?;
+            let claims = Claims::decoded(message).ok()?;
             // Hashes compare in constant time.
             (self.signature(keyring, &claims.key, message)? == *signature).then_some(claims)
         };
@@ -72,9 +90,23 @@ impl Purpose {
 }
 
 impl Access {
+    /// The claims in signed text, if they still stand. It does no I/O.
+    pub(super) fn verify(&self, purpose: Purpose, text: &str) -> Result<Claims> {
+        let claims = purpose.verify(&self.credentials.read().keyring, text)?;
+        if self.erased.voids(claims.pass()) {
+            return Err(newsvane_store::Error::Erased.into());
+        }
+        Ok(claims)
+    }
+
+    /// The serial for a credential that is issued to a reader now.
+    pub(super) fn serial_of(&self, reader: &Id) -> Result<i64> {
+        Ok(self.node.read()?.pass(Tombstone::of(reader))?.serial)
+    }
+
     pub(super) fn sign(&self, purpose: Purpose, claims: &Claims) -> Result<String> {
         self.ensure_secret()?;
-        let mut bytes = postcard::to_stdvec(claims).map_err(Error::internal)?;
+        let mut bytes = claims.encoded().map_err(Error::internal)?;
         let signature = purpose.signature(&self.credentials.read().keyring, &claims.key, &bytes);
         bytes.extend(signature.ok_or(Error::Unauthenticated("the key has been revoked"))?.as_bytes());
         Ok(format!("{}{}", purpose.prefix(), BASE64.encode(bytes)))

@@ -1,4 +1,5 @@
 use newsvane_records::{Id, Timestamp};
+use newsvane_store::ERASURE_DAYS;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -10,7 +11,7 @@ const DAY: u32 = 86_400;
 const READER_SECONDS: u32 = DAY;
 /// A visitor's token is all that links them to their history, and they cannot sign in for another.
 const VISITOR_SECONDS: u32 = 180 * DAY;
-const MOST_SECONDS: u32 = 400 * DAY;
+const MOST_SECONDS: u32 = ERASURE_DAYS * DAY;
 
 /// The token to issue.
 #[derive(Clone, Debug, Default, Deserialize, ToSchema)]
@@ -51,7 +52,8 @@ impl Access {
         };
         let expires = Timestamp::now().plus_seconds(seconds.into());
         let standing = if visitor { Standing::Visitor } else { Standing::Reader };
-        let claims = Claims { key: caller.key.to_string(), reader, standing, expires, session: None };
+        let serial = if visitor { 0 } else { self.serial_of(&reader)? };
+        let claims = Claims { key: caller.key.to_string(), reader, standing, expires, session: None, serial };
         Ok(Token { token: self.sign(Purpose::Token, &claims)?, reader: claims.reader, expires })
     }
 }

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use newsvane_records::{Article, DatedArticle, FEED_ATTRIBUTE, FeedId};
 use newsvane_store::{Arrival, View, Writer};
 
+use crate::access::invited::open_to_admins;
 use crate::{Error, Result};
 
 /// Looks up the addresses of feeds, each once.
@@ -39,6 +40,17 @@ impl<'a> Addresses<'a> {
     }
 }
 
+/// An article with only the feeds that an admin key may know of. There is none if it is only invited readers'.
+pub(super) fn as_admins_see(view: &View, mut dated: DatedArticle) -> Result<Option<DatedArticle>> {
+    let Some(&named_after) = dated.feeds.first() else { return Ok(Some(dated)) };
+    dated.feeds = open_to_admins(view, &dated.feeds)?;
+    let Some(&first) = dated.feeds.first() else { return Ok(None) };
+    if first != named_after {
+        dated.article.source = view.feed(first)?.and_then(|feed| feed.title);
+    }
+    Ok(Some(dated))
+}
+
 /// Stores articles, each with the feeds that are to carry it, and counts the new ones.
 ///
 /// One that is given no feeds is the publisher's own, unless it is a feed's article that is being sent again.
@@ -64,15 +76,19 @@ pub(crate) fn put(writer: &mut Writer, articles: Vec<(Arrival, Vec<FeedId>)>) ->
     Ok(new)
 }
 
-/// Whether it still has the addresses that it was fetched with, or else the text that is stored.
+/// Whether it may be an edit of the feed's article, which must not publish that.
 ///
-/// Anything else takes the id over. Otherwise a reader could hide the publisher's articles by claiming their links.
+/// What an admin sends under the id of an article that they cannot have seen is their own, and takes the id over.
+/// Otherwise an invited reader could hide the publisher's articles by claiming their links.
 fn is_sent_again(view: &View, article: &Article) -> Result<bool> {
     if !article.feed_addresses().is_empty() {
         return Ok(true);
     }
-    let held = view.articles(&[&article.id])?.pop();
-    Ok(held.is_some_and(|held| shown_text(&held.article) == shown_text(article)))
+    let Some(held) = view.articles(&[&article.id])?.pop() else { return Ok(false) };
+    if shown_text(&held.article) == shown_text(article) {
+        return Ok(true);
+    }
+    Ok(!view.viewer(None)?.may_see(&held.feeds) && !open_to_admins(view, &held.feeds)?.is_empty())
 }
 
 /// What a reader is shown of an article. Feeds that agree on this may share it.

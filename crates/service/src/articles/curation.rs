@@ -2,7 +2,7 @@ use newsvane_records::{Curation, Id};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Articles;
+use super::{Articles, carriers};
 use crate::{Admin, Error, Result, choice_kinds};
 
 /// An article about which editors have decided something.
@@ -41,10 +41,13 @@ impl Articles {
         Ok(choices.into_iter().map(|choice| Curated { id: choice.key, curation: choice.value }).collect())
     }
 
-    /// The title, or else the id, of each of these articles that is stored, hidden or not.
+    /// The title, or else the id, of each of these articles that is stored, hidden or not, and not private.
     pub fn titles(&self, _: &Admin, curated: &[Curated]) -> Result<Vec<Option<String>>> {
         let ids: Vec<Id> = curated.iter().filter_map(|curated| curated.id.parse().ok()).collect();
-        let stored = self.node.read()?.articles(&Vec::from_iter(&ids))?;
+        let (view, mut stored) = (self.node.read()?, Vec::new());
+        for dated in view.articles(&Vec::from_iter(&ids))? {
+            stored.extend(carriers::as_admins_see(&view, dated)?);
+        }
         let title = |Curated { id, .. }: &Curated| {
             let found = stored.iter().find(|dated| *dated.article.id == **id)?;
             Some(found.article.title.as_ref().unwrap_or(id).clone())

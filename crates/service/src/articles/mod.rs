@@ -65,10 +65,13 @@ impl Articles {
     }
 
     /// A stored article as it was sent, even if it is embargoed, expired or hidden. A feed's has its addresses.
+    ///
+    /// There is none that only invited readers' feeds carry.
     pub fn get(&self, _: &Admin, id: &Id) -> Result<Article> {
         let view = self.node.read()?;
-        let found = view.articles(&[id])?.pop().ok_or(Error::NotFound("article"))?;
-        Addresses::new(&view).added_to(found)
+        let found =
+            view.articles(&[id])?.pop().map(|dated| carriers::as_admins_see(&view, dated)).transpose()?;
+        Addresses::new(&view).added_to(found.flatten().ok_or(Error::NotFound("article"))?)
     }
 
     /// Deletes an article, or one yet to come, so that no feed or import brings it back.

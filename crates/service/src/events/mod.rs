@@ -82,7 +82,7 @@ impl Events {
         };
 
         let dating = if caller.is_admin() { Dating::ByEvents } else { Dating::ByArrival(now) };
-        let stored = self.node.store().add_events(events, dating);
+        let stored = self.node.store().add_events_with(caller.pass(), events, dating);
         let new = stored.inspect_err(|_| votes.iter().for_each(|vote| self.influence.withdraw(vote)))?;
         self.node.catch_up()?;
         let unknown_articles = (kept < received).then_some(received - kept);
@@ -91,7 +91,9 @@ impl Events {
 
     /// Takes back a reader's events of one kind about one article, as in undoing a dismissal.
     pub fn retract(&self, reader: &ActingFor, article: &Id, kind: Kind) -> Result<()> {
-        self.node.write(|writer| Ok(writer.retract_events(reader.id(), article, kind)?)).map(drop)
+        self.node
+            .write_with(reader.pass(), |writer| Ok(writer.retract_events(reader.id(), article, kind)?))
+            .map(drop)
     }
 
     fn completed(&self, caller: &Caller, events: Vec<NewEvent>, now: Timestamp) -> Result<Vec<Event>> {

@@ -1,3 +1,4 @@
+use foldhash::HashSet;
 use newsvane_feeds::Url;
 use newsvane_feeds::opml::Subscription;
 use newsvane_records::Timestamp;
@@ -6,7 +7,7 @@ use serde::Serialize;
 
 use super::Feeds;
 use super::state::State;
-use crate::{Admin, FeedError, Result, Subscriber};
+use crate::{Admin, FeedError, Result, SignedIn, Subscriber};
 
 /// How the polling of a feed has gone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -51,6 +52,17 @@ pub struct FeedHealth {
     pub status: FeedStatus,
 }
 
+/// The feeds as the console shows them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FeedOverview {
+    /// The site's and the admin's own, those that fail most first.
+    pub feeds: Vec<FeedHealth>,
+    /// The number of those that only other readers follow.
+    pub others: usize,
+    /// How many of those are failing.
+    pub others_failing: usize,
+}
+
 impl FollowedFeed {
     pub(super) fn of(stored: newsvane_store::Subscription) -> Result<Self> {
         let name = stored.name();
@@ -72,7 +84,18 @@ impl Feeds {
         Ok(feeds)
     }
 
-    /// Every feed that anybody follows, those that fail most first.
+    /// The feeds that an admin who reads as `reader` may know of, and only a count of the rest.
+    pub fn overview(&self, admin: &Admin, reader: &SignedIn) -> Result<FeedOverview> {
+        let viewer = self.node.read()?.viewer(Some(reader.id()))?;
+        let known =
+            HashSet::from_iter(viewer.site.values().chain(viewer.own.values()).map(|feed| &*feed.address));
+        let (feeds, others): (Vec<_>, Vec<_>) =
+            self.health(admin)?.into_iter().partition(|feed| known.contains(feed.address.as_str()));
+        let others_failing = others.iter().filter(|feed| feed.status.failures > 0).count();
+        Ok(FeedOverview { feeds, others: others.len(), others_failing })
+    }
+
+    /// Every feed that anybody follows, those that fail most first. It is for the command line.
     pub fn health(&self, _: &Admin) -> Result<Vec<FeedHealth>> {
         let mut feeds = Vec::new();
         for feed in self.node.read()?.feeds(Which::FOLLOWED)? {

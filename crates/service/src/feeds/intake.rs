@@ -112,7 +112,8 @@ impl Feeds {
     /// Stores the entries that have changed, a few at a time. Gives up if the feed loses its last subscriber.
     pub(super) fn deliver(&self, feed: FeedId, delivery: &Delivery) -> Result<Option<Polled>> {
         let mut placer = Placer::new(delivery.unchanged.clone());
-        for entries in delivery.changed.chunks(ENTRIES_A_TRANSACTION) {
+        let (taken, left) = delivery.changed.split_at(self.book_room(feed, &delivery.changed)?);
+        for entries in taken.chunks(ENTRIES_A_TRANSACTION) {
             let store = || {
                 self.node.write(|writer| {
                     let Some(mut state) = State::if_followed(writer, feed)? else { return Ok(false) };
@@ -129,7 +130,8 @@ impl Feeds {
                 return Ok(None);
             }
         }
-        let error = (delivery.too_large > 0).then_some(FeedError::EntriesLeftOut(delivery.too_large));
+        let too_large = (delivery.too_large > 0).then_some(FeedError::EntriesLeftOut(delivery.too_large));
+        let error = (!left.is_empty()).then_some(FeedError::NoRoom(left.len())).or(too_large);
         Ok(Some(Polled { new: placer.new, edited: placer.edited, error }))
     }
 }

@@ -3,6 +3,7 @@
 //! A subscription is a reader's or the site's. A feed has one state and is fetched once, however many subscribe.
 //! The store knows which feeds carry each article, and that is what keeps it from everybody else.
 
+mod allowance;
 mod digests;
 mod health;
 mod intake;
@@ -20,7 +21,7 @@ use std::sync::atomic::AtomicBool;
 
 use parking_lot::FairMutex;
 
-pub use self::health::{FeedHealth, FeedStatus, FollowedFeed};
+pub use self::health::{FeedHealth, FeedOverview, FeedStatus, FollowedFeed};
 pub use self::intake::Polled;
 pub use self::poll::Refreshed;
 pub use self::settings::FeedSettings;

@@ -89,7 +89,7 @@ impl Feeds {
             return Ok(());
         }
         let now = Timestamp::now();
-        self.purge_long_abandoned(now)?;
+        self.purge_abandoned()?;
         let is_retrying =
             !self.has_retried_refused.load(Relaxed) && self.settings.address_rule().has_exceptions();
         let (which, urgency) = if is_retrying {
@@ -187,6 +187,9 @@ impl Feeds {
         }
         if let Answer::Changed(delivery, validators) = answer {
             status.entries = delivery.entries();
+            // Entries that found no room are to be offered again, even by a feed that has not changed.
+            let is_whole = !matches!(polled.error, Some(FeedError::NoRoom(_)));
+            let validators = if is_whole { validators } else { Validators::default() };
             (status.title, status.site, state.validators) = (delivery.title, delivery.site, validators);
         }
         let interval = self.settings.interval_seconds();

@@ -1,6 +1,6 @@
 //! Removing what is left of feeds that nobody follows.
 
-use newsvane_records::{Id, Timestamp};
+use newsvane_records::Timestamp;
 use newsvane_store::Which;
 
 use super::{ENTRIES_A_TRANSACTION, Feeds};
@@ -11,25 +11,15 @@ use crate::pacing::giving_way;
 const GRACE_SECONDS: f64 = 30.0 * 86_400.0;
 
 impl Feeds {
-    /// Ends a reader's subscriptions ahead of their erasure, and says whether any feed was removed.
-    ///
-    /// The feeds that they were the last to leave, now or earlier, go without their time of grace.
-    pub(crate) fn erase_reader(&self, reader: &Id) -> Result<bool> {
-        self.node.write(|writer| Ok(writer.unsubscribe_from_all(reader)?))?;
-        self.purge(Which::AbandonedBy(reader.fingerprint()))
-    }
-
-    pub(super) fn purge_long_abandoned(&self, now: Timestamp) -> Result<()> {
-        self.purge(Which::AbandonedBefore(now.plus_seconds(-GRACE_SECONDS))).map(drop)
-    }
-
-    fn purge(&self, abandoned: Which) -> Result<bool> {
-        let feeds = self.node.read()?.feeds(abandoned)?;
+    /// Removes the feeds whose time of grace is over. Those that an erased reader was the last to leave have none.
+    pub(crate) fn purge_abandoned(&self) -> Result<()> {
+        let feeds =
+            self.node.read()?.feeds(Which::AbandonedBefore(Timestamp::now().plus_seconds(-GRACE_SECONDS)))?;
         for feed in &feeds {
             let purge_some =
                 || self.node.write(|writer| Ok(writer.purge_feed(feed.id, ENTRIES_A_TRANSACTION)?));
             while giving_way(purge_some)? == ENTRIES_A_TRANSACTION {}
         }
-        Ok(!feeds.is_empty())
+        Ok(())
     }
 }

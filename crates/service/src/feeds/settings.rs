@@ -18,6 +18,10 @@ pub struct FeedSettings {
     pub max_megabytes: NonZeroU16,
     /// The subscriptions of one reader, or of the site.
     pub max_subscriptions: usize,
+    /// The entries, new or edited, that one reader's feeds may bring in a day.
+    pub daily_entries: usize,
+    /// The size of the stored articles of one reader's feeds.
+    pub stored_megabytes: u32,
     /// The feeds that are fetched at once.
     pub parallel: NonZeroU8,
     /// Whether to fetch the page of an entry that has little text, and take the article from that.
@@ -36,6 +40,8 @@ impl Default for FeedSettings {
             timeout_seconds: const { NonZeroU16::new(30).unwrap() },
             max_megabytes: const { NonZeroU16::new(16).unwrap() },
             max_subscriptions: 2000,
+            daily_entries: 50_000,
+            stored_megabytes: 4000,
             parallel: const { NonZeroU8::new(8).unwrap() },
             full_text: false,
             allow_private_addresses: false,

@@ -6,6 +6,7 @@ use newsvane_store::{Feed, View, Writer};
 use serde::{Deserialize, Serialize};
 
 use super::FeedStatus;
+use super::allowance::Account;
 use crate::{Error, FeedError, Result};
 
 #[derive(Clone, Debug)]
@@ -16,6 +17,7 @@ pub(super) struct State {
     pub subscribers: u32,
     pub validators: Validators,
     pub status: FeedStatus,
+    pub account: Account,
 }
 
 /// The part of a state for which the store has no columns.
@@ -29,15 +31,23 @@ struct Polling {
     last_success: Option<Timestamp>,
     failures: u32,
     error: Option<FeedError>,
+    account: Account,
 }
 
 impl State {
     pub fn of(feed: Feed) -> Result<Self> {
-        let Polling { validators, site, entries, last_poll, last_success, failures, error } =
+        let Polling { validators, site, entries, last_poll, last_success, failures, error, account } =
             feed.polling()?;
         let Feed { id, address, title, subscribers, next_poll, .. } = feed;
         let status = FeedStatus { title, site, entries, last_poll, last_success, next_poll, failures, error };
-        Ok(Self { id, address: address.parse().map_err(Error::internal)?, subscribers, validators, status })
+        Ok(Self {
+            id,
+            address: address.parse().map_err(Error::internal)?,
+            subscribers,
+            validators,
+            status,
+            account,
+        })
     }
 
     /// The state of a feed, unless nobody follows it any more.
@@ -51,9 +61,10 @@ impl State {
     }
 
     pub fn save(&self, writer: &mut Writer) -> Result<()> {
-        let Self { id, validators, status, .. } = self.clone();
+        let Self { id, validators, status, account, .. } = self.clone();
         let FeedStatus { title, site, entries, last_poll, last_success, next_poll, failures, error } = status;
-        let polling = Polling { validators, site, entries, last_poll, last_success, failures, error };
+        let polling =
+            Polling { validators, site, entries, last_poll, last_success, failures, error, account };
         Ok(writer.note_poll(id, title, next_poll, &polling)?)
     }
 }

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use newsvane_feeds::opml::{self, Subscription};
 use newsvane_feeds::{Document, Url};
 use newsvane_records::{Id, Timestamp};
-use newsvane_store::{View, Which};
+use newsvane_store::{View, Which, Writer};
 use serde::Serialize;
 
 use super::panics::contained;
@@ -12,6 +12,7 @@ use super::poll::Answer;
 use super::state::State;
 use super::subscriptions::{add, check, find, parse_address};
 use super::{Feeds, FollowedFeed};
+use crate::access::invited;
 use crate::error::at_most;
 use crate::{Result, Subscriber};
 
@@ -47,7 +48,7 @@ impl Feeds {
     ) -> Result<Subscribed> {
         let (reader, folder) = (subscriber.reader(), name(folder));
         let (address, answer) = contained(|| self.locate(parse_address(address)?))?;
-        let (feed, is_new) = self.node.write(|writer| {
+        let (feed, is_new) = self.write_as(subscriber, |writer| {
             let wanted = Subscription { address: address.clone(), title: None, folder: folder.clone() };
             let is_new = add(writer, reader, &[wanted])? > 0;
             self.admit_subscriptions(writer, reader)?;
@@ -90,7 +91,7 @@ impl Feeds {
         let filed =
             Subscription { address: parse_address(address)?, title: name(title), folder: name(folder) };
         check(&filed)?;
-        self.node.write(|writer| {
+        self.write_as(subscriber, |writer| {
             let feed = find(writer, subscriber.reader(), &filed.address)?.feed.id;
             writer.file_subscription(
                 subscriber.reader(),
@@ -105,7 +106,7 @@ impl Feeds {
     /// Stops following a feed. Its articles leave this subscriber's lists at once.
     pub fn unsubscribe(&self, subscriber: &Subscriber, address: &str) -> Result<()> {
         let address = parse_address(address)?;
-        self.node.write(|writer| {
+        self.write_as(subscriber, |writer| {
             let feed = find(writer, subscriber.reader(), &address)?.feed.id;
             writer.unsubscribe(subscriber.reader(), feed)?;
             Ok(())
@@ -123,7 +124,7 @@ impl Feeds {
         let received = list.subscriptions.len();
         // Before the transaction too, which a huge list would otherwise hold for long.
         self.admit_count(HashSet::from_iter(list.subscriptions.iter().map(|one| &one.address)).len())?;
-        self.node.write(|writer| {
+        self.write_as(subscriber, |writer| {
             let new = add(writer, reader, &list.subscriptions)?;
             self.admit_subscriptions(writer, reader)?;
             Ok(SubscriptionCounts { new, known: received - new, skipped: list.skipped })
@@ -134,6 +135,15 @@ impl Feeds {
     pub fn export_opml(&self, subscriber: &Subscriber) -> Result<String> {
         let named = |feed: FollowedFeed| Subscription { title: Some(feed.name), ..feed.subscription };
         Ok(opml::write(&Vec::from_iter(self.followed(subscriber)?.into_iter().map(named))))
+    }
+
+    fn write_as<T>(&self, subscriber: &Subscriber, work: impl FnOnce(&mut Writer) -> Result<T>) -> Result<T> {
+        self.node.write_with(subscriber.pass(), |writer| {
+            if let Some(guest) = subscriber.reader().filter(|_| subscriber.came_by_link()) {
+                invited::mark(writer, guest)?;
+            }
+            work(writer)
+        })
     }
 
     fn admit_subscriptions(&self, view: &View, reader: Option<&Id>) -> Result<()> {

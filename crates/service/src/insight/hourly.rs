@@ -48,6 +48,11 @@ pub(super) fn hour_of(time: Timestamp) -> i64 {
 }
 
 impl HourlyCounts {
+    /// Any of their ids may be one that only an erased reader had named.
+    pub fn forget_unknown_articles(&mut self) {
+        self.unknown.clear();
+    }
+
     pub fn count(&mut self, events: &[Event], is_unknown: impl Fn(&Id) -> bool) {
         for event in events {
             let is_orphan = is_unknown(&event.article);

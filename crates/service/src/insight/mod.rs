@@ -15,6 +15,7 @@ pub(crate) use self::hourly::HourlyCounts;
 pub use self::hourly::{Clicks, Counts};
 pub use self::signals::{SignalStrength, Signals};
 pub use self::traffic::{Period, Traffic};
+use crate::access::invited::is_invited;
 use crate::{Admin, Experiments, Lists, Node, Report, Result};
 
 /// The console's figures.
@@ -43,7 +44,8 @@ impl Insight {
         // A reader may have been erased since.
         let view = self.node.read()?;
         for reader in std::mem::take(&mut digest.value.examples) {
-            digest.value.examples.extend(view.knows_reader(&reader)?.then_some(reader));
+            let is_shown = view.knows_reader(&reader)? && !is_invited(&view, &reader)?;
+            digest.value.examples.extend(is_shown.then_some(reader));
         }
         Ok(Some(digest))
     }

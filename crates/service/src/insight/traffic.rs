@@ -47,7 +47,10 @@ impl Insight {
     pub fn traffic(&self, _: &Admin, period: Period) -> Result<Traffic> {
         let now = self.node.now();
         let mut traffic = self.node.with_hourly_counts(|hourly| hourly.traffic(period, now));
-        let arrived = self.node.read()?.articles(&Vec::from_iter(&traffic.unknown))?;
+        let (view, unknown) = (self.node.read()?, Vec::from_iter(&traffic.unknown));
+        let (arrived, of_feeds) = (view.articles(&unknown)?, view.carriers(&unknown)?);
+        // One that has been deleted from a feed is no mismatch of ids, and its link may be private.
+        traffic.unknown.retain(|id| of_feeds.iter().all(|(carried, _)| carried != id));
         traffic.unknown.retain(|id| arrived.iter().all(|dated| dated.article.id != *id));
         Ok(traffic)
     }

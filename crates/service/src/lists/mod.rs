@@ -29,6 +29,7 @@ pub struct Question {
     at: Option<Timestamp>,
     enrolment: Option<Enrolment>,
     variant: Option<String>,
+    is_by_admin_key: bool,
 }
 
 #[derive(Debug)]
@@ -102,7 +103,14 @@ impl Lists {
     fn question(&self, caller: &Caller, request: ListRequest, subject: Subject) -> Result<Question> {
         let (at, names_method) = (request.at, request.method.is_some());
         let request = request.checked(caller, &self.limits)?;
-        let mut question = Question { request, subject, at, enrolment: None, variant: None };
+        let mut question = Question {
+            request,
+            subject,
+            at,
+            enrolment: None,
+            variant: None,
+            is_by_admin_key: caller.has_admin_key(),
+        };
         if !names_method
             && let Some(reader) = &question.request.reader
             && let Some(Assignment { experiment, arm }) = self.experiments.assign(reader)
@@ -122,10 +130,17 @@ impl Lists {
 impl Question {
     /// There is no page of articles like one that is unknown.
     fn ask(&self, answers: &Answers<'_, Lookup<'_>>) -> Result<Option<Page>> {
+        let request = match &self.request.reader {
+            // Even the order of public articles would tell what an invited reader likes.
+            Some(reader) if self.is_by_admin_key && answers.is_private(reader)? => {
+                &Request { reader: None, ..self.request.clone() }
+            }
+            _ => &self.request,
+        };
         match &self.subject {
-            Subject::Everything => answers.recommend(&self.request).map(Some),
-            Subject::Given(ids) => answers.rank(&self.request, ids).map(Some),
-            Subject::Like(id) => answers.related(id, &self.request),
+            Subject::Everything => answers.recommend(request).map(Some),
+            Subject::Given(ids) => answers.rank(request, ids).map(Some),
+            Subject::Like(id) => answers.related(id, request),
         }
     }
 

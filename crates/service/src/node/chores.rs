@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use newsvane_store::SERVING;
+use newsvane_store::{SERVING, SavingTurn};
 
 use super::Node;
 use super::lookup::{Lookup, Reach};
@@ -25,6 +25,8 @@ impl Node {
     pub(crate) fn tend_models(&self) -> Result<()> {
         for replica in &self.replicas {
             if replica.memory().needs_replay() {
+                // A replay keeps a view open, so the erasure that called for it ends first.
+                drop(self.store.saving_turn()?);
                 replica.load(&self.store, &|_, _| ())?;
             }
             let (led, turn) = (replica.modelling.leads(), replica.tend_models(&self.store)?);
@@ -32,7 +34,7 @@ impl Node {
             self.counters.adoptions.fetch_add(turn.adopted, Relaxed);
             // So that the next node to start need not replay the log as well.
             if self.store.is_shared() && !led && replica.modelling.leads() && !replica.has_snapshot() {
-                replica.save_snapshot(&self.store)?;
+                self.save_snapshot(replica)?;
             }
         }
         Ok(())
@@ -46,16 +48,26 @@ impl Node {
     pub(crate) fn save_own_snapshots(&self) -> Result<()> {
         for replica in &self.replicas {
             if replica.leads(&self.store)? {
-                replica.save_snapshot(&self.store)?;
+                self.save_snapshot(replica)?;
             }
         }
         self.delete_unused_snapshots()
     }
 
-    /// Saves a snapshot of every engine, so that none of those stored holds what has just been erased.
-    pub(crate) fn replace_snapshots(&self) -> Result<()> {
-        self.replicas.iter().try_for_each(|replica| replica.save_snapshot(&self.store))?;
-        self.delete_unused_snapshots()
+    /// Saves a snapshot of every engine, whichever node fits its models.
+    pub(crate) fn save_all_snapshots(&self) -> Result<()> {
+        self.replicas.iter().try_for_each(|replica| self.save_snapshot(replica))
+    }
+
+    /// Leaves no snapshot and no topics in the store that are older than this call, whoever saved them.
+    ///
+    /// The rankers stay. They hold only numbers about pairs of an article and a reader, and name neither.
+    pub(crate) fn replace_snapshots(&self, turn: &SavingTurn) -> Result<()> {
+        let renewed = self.replicas.iter().filter(|replica| replica.renew_snapshot(&self.store, turn));
+        let fresh = Vec::from_iter(renewed.flat_map(Replica::stored_names));
+        let mut stale = self.store.snapshot_names()?;
+        stale.retain(|name| !fresh.contains(name) && !names::outlives_settings(name));
+        Ok(stale.iter().try_for_each(|name| self.store.delete_snapshot(name))?)
     }
 
     /// Saves a snapshot of each engine that had to replay the log, so that the next command need not. That is
@@ -65,7 +77,11 @@ impl Node {
             return Ok(());
         }
         let mut unsaved = self.replicas.iter().filter(|replica| !replica.has_snapshot());
-        unsaved.try_for_each(|replica| replica.save_snapshot(&self.store))
+        unsaved.try_for_each(|replica| self.save_snapshot(replica))
+    }
+
+    fn save_snapshot(&self, replica: &Replica) -> Result<()> {
+        replica.save_snapshot(&self.store, &self.store.saving_turn()?)
     }
 
     /// Deletes what other builds and other settings have left, unless a running node still uses it.

@@ -4,6 +4,7 @@ use newsvane_engine::{ArticleKey, Choices, Mark, Source};
 use newsvane_records::{Action, DatedArticle, FeedId, Id};
 use newsvane_store::{EventMark, Store, View};
 
+use crate::access::invited;
 use crate::readers::preferences;
 use crate::{Clock, Error, Result};
 
@@ -50,7 +51,7 @@ impl Source for Lookup<'_> {
             Ok(Choices {
                 preferences: preferences::stored(view, reader)?,
                 feeds: view.subscriptions(Some(reader))?,
-                is_private: false,
+                is_private: invited::is_invited(view, reader)?,
             })
         })
     }

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use newsvane_engine::{RankerView, State};
 use newsvane_records::Timestamp;
-use newsvane_store::{Presence, Store, View, Writer};
+use newsvane_store::{Pass, Presence, Store, View, Writer};
 
 pub(crate) use self::answering::Answer;
 use self::freshness::Freshness;
@@ -134,6 +134,18 @@ impl Node {
         let outcome = self.store.write(work)?;
         self.catch_up()?;
         Ok(outcome)
+    }
+
+    /// The same for a reader, unless they have been erased since they were given their pass.
+    pub(crate) fn write_with<T>(
+        &self,
+        pass: Option<Pass>,
+        work: impl FnOnce(&mut Writer) -> Result<T>,
+    ) -> Result<T> {
+        self.write(|writer| {
+            writer.admit(pass)?;
+            work(writer)
+        })
     }
 
     pub(crate) fn has_variant(&self, name: &str) -> bool {

@@ -4,6 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Readers, preferences};
+use crate::access::invited::refuse_onlooker;
 use crate::{ActingFor, Method, Result};
 
 /// What has been learnt of a reader, and what they have chosen.
@@ -26,6 +27,7 @@ pub struct Profile {
 impl Readers {
     /// A reader's interests and their drift, if anything is known of them.
     pub fn profile(&self, reader: &ActingFor) -> Result<Option<Profile>> {
+        refuse_onlooker(&self.node.read()?, reader)?;
         let request = self.request_about(reader);
         let view = self.node.answer_afresh(None, &request, |answers| answers.interests(&request))?;
         let preferences = preferences::stored(&self.node.read()?, reader.id())?;

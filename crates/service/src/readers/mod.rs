@@ -13,8 +13,10 @@ use utoipa::ToSchema;
 
 pub use self::interests::Profile;
 pub use self::preferences::PreferenceChanges;
+use crate::access::invited::{is_invited, refuse_onlooker};
+use crate::erasure::Erasure;
 use crate::feeds::subscriptions;
-use crate::{Access, ActingFor, Articles, Caller, Error, Feeds, Node, Result, Role, Search, choice_kinds};
+use crate::{Access, ActingFor, Admin, Articles, Caller, Error, Node, Result, Role, choice_kinds};
 
 /// Everything that is stored about a reader.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -49,8 +51,7 @@ pub struct Readers {
     node: Arc<Node>,
     access: Arc<Access>,
     articles: Arc<Articles>,
-    feeds: Arc<Feeds>,
-    search: Arc<Search>,
+    erasure: Arc<Erasure>,
 }
 
 impl Readers {
@@ -58,16 +59,16 @@ impl Readers {
         node: Arc<Node>,
         access: Arc<Access>,
         articles: Arc<Articles>,
-        feeds: Arc<Feeds>,
-        search: Arc<Search>,
+        erasure: Arc<Erasure>,
     ) -> Self {
-        Self { node, access, articles, feeds, search }
+        Self { node, access, articles, erasure }
     }
 
     /// Everything that is stored about a reader.
     pub fn export(&self, reader: &ActingFor) -> Result<ReaderExport> {
-        let reader = reader.id();
         let view = self.node.read()?;
+        refuse_onlooker(&view, reader)?;
+        let reader = reader.id();
         if !view.knows_reader(reader)? {
             return Err(Error::NotFound("reader"));
         }
@@ -80,36 +81,41 @@ impl Readers {
         Ok(ReaderExport { reader: reader.clone(), events: view.history(reader)?, choices })
     }
 
-    /// Erases a reader, known or not. When this succeeds, the id is in none of the store's files.
+    /// Erases a reader, known or not, and voids their credentials.
     ///
-    /// Nor is anything of the articles that went with them in this node's search index.
+    /// When this succeeds, nothing of them or of the articles that went with them is in the store, its snapshots or
+    /// this node's search index. If it fails after its first transaction, a server finishes it.
     pub fn erase(&self, reader: &ActingFor) -> Result<()> {
-        if self.feeds.erase_reader(reader.id())? {
-            // The stored snapshots hold the same articles.
-            self.node.replace_snapshots()?;
-        }
-        self.node.store().erase_reader(reader.id())?;
-        self.node.catch_up()?;
-        self.search.scrub()
+        self.erasure.erase(reader)
+    }
+
+    /// Whether a reader was invited or has feeds of their own, so that the console is not to show their lists.
+    pub fn is_private(&self, _: &Admin, reader: &Id) -> Result<bool> {
+        let view = self.node.read()?;
+        Ok(is_invited(&view, reader)? || !view.subscriptions(Some(reader))?.is_empty())
     }
 
     /// Moves a visitor's events and choices to an account. Doing it again moves whatever has come since.
     pub fn merge_visitor(&self, caller: &Caller, account: &ActingFor, visitor: Visitor) -> Result<Merged> {
-        let account = account.id();
         let visitor = match (visitor.visitor, visitor.token) {
-            (Some(id), None) => caller.admin().map(|_| id)?,
-            (None, Some(token)) => match self.access.authenticate(&token).as_ref().map(Caller::role) {
-                Ok(Role::Reader { id, visitor: true }) => id.clone(),
-                _ => {
-                    return Err(Error::invalid("token", "this is not a visitor's token that is still valid"));
-                }
-            },
+            (Some(id), None) => caller.admin()?.acting_for(id),
+            (None, Some(token)) => self.visitor_with(&token).ok_or_else(|| {
+                Error::invalid("token", "this is not a visitor's token that is still valid")
+            })?,
             _ => return Err(Error::invalid("visitor", "give either the visitor's id or their token")),
         };
-        self.node.write(|writer| {
-            preferences::merge(writer, &visitor, account)?;
-            shelves::merge(writer, &visitor, account)?;
-            Ok(Merged { events: writer.merge_readers(&visitor, account)? })
+        self.node.write_with(account.pass(), |writer| {
+            [&visitor, account].into_iter().try_for_each(|reader| refuse_onlooker(writer, reader))?;
+            let (visitor, account) = (visitor.id(), account.id());
+            preferences::merge(writer, visitor, account)?;
+            shelves::merge(writer, visitor, account)?;
+            Ok(Merged { events: writer.merge_readers(visitor, account)? })
         })
+    }
+
+    fn visitor_with(&self, token: &str) -> Option<ActingFor> {
+        let caller = self.access.authenticate(token).ok()?;
+        let Role::Reader { id, visitor: true } = caller.role() else { return None };
+        caller.acting_for(id.clone()).ok()
     }
 }

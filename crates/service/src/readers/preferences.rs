@@ -4,6 +4,7 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::Readers;
+use crate::access::invited::refuse_onlooker;
 use crate::error::at_most;
 use crate::{ActingFor, Error, Result, choice_kinds};
 
@@ -36,14 +37,18 @@ pub struct PreferenceChanges {
 impl Readers {
     /// What a reader has chosen, which for an unknown reader is nothing.
     pub fn preferences(&self, reader: &ActingFor) -> Result<Preferences> {
-        stored(&self.node.read()?, reader.id())
+        let view = self.node.read()?;
+        refuse_onlooker(&view, reader)?;
+        stored(&view, reader.id())
     }
 
     /// Changes a reader's preferences, and gives them as they then are.
     pub fn change_preferences(&self, reader: &ActingFor, changes: PreferenceChanges) -> Result<Preferences> {
         changes.check()?;
-        let (reader, now) = (reader.id(), self.node.now());
-        self.node.write(|writer| {
+        let now = self.node.now();
+        self.node.write_with(reader.pass(), |writer| {
+            refuse_onlooker(writer, reader)?;
+            let reader = reader.id();
             let mut preferences = stored(writer, reader)?;
             changes.apply(&mut preferences, now);
             check(&preferences)?;

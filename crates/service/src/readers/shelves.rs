@@ -42,11 +42,11 @@ impl Readers {
 
     /// Saves an article for a reader, or stops keeping it. Nothing is learnt from either.
     pub fn set_saved(&self, reader: &SignedIn, article: &Id, is_saved: bool) -> Result<()> {
-        let reader = reader.id();
+        let (pass, reader) = (reader.acting_for().pass(), reader.id());
         if is_saved && self.articles.visible(Some(reader), &[article.fingerprint()])?.is_empty() {
             return Err(Error::NotFound("article"));
         }
-        self.node.write(|writer| {
+        self.node.write_with(pass, |writer| {
             let mut ids = stored(writer, reader)?;
             ids.retain(|id| id != article);
             ids.splice(..0, is_saved.then(|| article.clone()));

@@ -1,7 +1,7 @@
 use newsvane_feeds::opml::Subscription;
 use newsvane_ingest::State;
 use newsvane_records::{Id, Preferences, Timestamp};
-use newsvane_store::Writer;
+use newsvane_store::{Tombstone, Writer};
 use serde::de::DeserializeOwned;
 
 use crate::access::{FeedGrant, StoredKey};
@@ -20,6 +20,7 @@ pub fn check(state: &State) -> Result<()> {
         choice_kinds::FEEDS | choice_kinds::SITE_FEEDS => {
             parsed::<Vec<Subscription>>(state)?.iter().try_for_each(subscriptions::check)
         }
+        choice_kinds::ERASURE => parsed::<(Tombstone, i64)>(state).map(drop),
         choice_kinds::KEY => parsed::<StoredKey>(state).map(drop),
         choice_kinds::SECRET | choice_kinds::LATEST_SIGN_OUT => parsed::<String>(state).map(drop),
         choice_kinds::DELETION | choice_kinds::SIGN_OUT => parsed::<Timestamp>(state).map(drop),
@@ -40,6 +41,10 @@ pub fn import(writer: &mut Writer, state: &State) -> Result<()> {
         }
         choice_kinds::SITE_FEEDS => {
             return subscriptions::add(writer, None, &parsed::<Vec<_>>(state)?).map(drop);
+        }
+        choice_kinds::ERASURE => {
+            let (reader, serial) = parsed(state)?;
+            return Ok(writer.import_erasure(reader, serial)?);
         }
         choice_kinds::DELETION => drop(writer.delete_articles(&[&key_as_id(state)?])?),
         choice_kinds::EXPERIMENT if parsed::<Experiment>(state)?.stopped.is_none() => {

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use newsvane_ingest::{LogWriter, Provenance, State};
 use newsvane_records::Timestamp;
-use newsvane_store::{Choice, View};
+use newsvane_store::{Choice, Erasure, View};
 
 use super::{Keys, Transfer};
 use crate::articles::carriers::Addresses;
@@ -45,12 +45,22 @@ impl Transfer {
         }
         let choices =
             view.all_choices()?.into_iter().chain(view.all_reader_choices()?).chain(subscriptions(&view)?);
+        let choices = choices.chain(view.erasures_after(0)?.into_iter().map(erasure));
         for Choice { kind, key, value } in choices.filter(|choice| keys.admits(&choice.kind)) {
             log.state(&State { kind, key, value })?;
             count(&mut counts.choices);
         }
         log.finish()?;
         Ok(counts)
+    }
+}
+
+/// It goes with the keys, which would otherwise bring the reader's tokens back to life.
+fn erasure(Erasure { serial, reader, .. }: Erasure) -> Choice {
+    Choice {
+        kind: choice_kinds::ERASURE.into(),
+        key: serial.to_string(),
+        value: serde_json::json!((reader, serial)),
     }
 }
 

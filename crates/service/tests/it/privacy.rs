@@ -36,18 +36,20 @@ fn is_public(site: &Site, article: &str) -> bool {
 }
 
 #[test]
-fn a_feeds_article_that_is_sent_again_stays_private_and_another_takes_its_id_over() {
+fn a_feeds_article_that_is_sent_again_stays_private_until_it_is_deleted() {
     let site = Site::new();
     let fetched =
         |title| json!({"id": "a", "title": title, "attributes": {"feed": ["https://post.example/ann"]}});
     site.import("articles.jsonl", [fetched("Zeppelin")]).unwrap();
     site.put(json!([{"id": "a", "title": "Zeppelin", "tags": ["sky"]}])).unwrap();
+    site.put(json!([{"id": "a", "title": "Zeppelin, with another title"}])).unwrap();
     assert!(!is_public(&site, "a"));
     site.articles.delete(&site.admin, &id("a")).unwrap();
     site.put(json!([{"id": "a", "title": "Ours"}, fetched("Zeppelin, edited")])).unwrap();
     assert!(!is_public(&site, "a"));
     assert_eq!(json!(site.articles.get(&site.admin, &id("a")).unwrap()), fetched("Zeppelin, edited"));
 
+    site.articles.delete(&site.admin, &id("a")).unwrap();
     site.put(json!([{"id": "a", "title": "Ours"}])).unwrap();
     assert!(is_public(&site, "a"));
 }

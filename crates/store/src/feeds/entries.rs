@@ -76,6 +76,7 @@ impl Writer {
         let articles = self.tables().first_entries(feed.id, limit)?;
         let documents = self.tables().documents_by_number(&articles)?;
         self.tables().delete_entries(feed.id, &articles)?;
+        self.tables().loosen_ids(&articles)?;
         let carried = documents.iter().filter(|found| found.feeds.contains(&feed.id));
         let (only_its, shared): (Vec<_>, Vec<_>) = carried.partition(|found| found.feeds.len() == 1);
         self.delete_articles(&Vec::from_iter(only_its.iter().map(|found| &found.id)))?;

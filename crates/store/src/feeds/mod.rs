@@ -60,6 +60,11 @@ impl Which<'_> {
 }
 
 impl Feed {
+    /// Whether it is only waiting to be purged, as the last to follow it has been erased.
+    pub fn is_erased(&self) -> bool {
+        self.abandoned.is_some_and(|abandoned| abandoned.time == Timestamp::MIN)
+    }
+
     /// What its poller remembers. Before the first poll that is an empty object.
     pub fn polling<T: DeserializeOwned>(&self) -> Result<T> {
         Ok(serde_json::from_str(&self.polling)?)
@@ -70,6 +75,11 @@ impl View {
     /// Some of the feeds.
     pub fn feeds(&self, which: Which) -> Result<Vec<Feed>> {
         self.tables.feeds(which)
+    }
+
+    /// The size of the stored articles that a feed lists. It takes time in proportion to their number.
+    pub fn feed_bytes(&self, feed: FeedId) -> Result<u64> {
+        self.tables.feed_bytes(feed).map(i64::unsigned_abs)
     }
 
     /// The feed with this number, unless it has been purged.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use newsvane_records::{FeedId, Followed, Id, Subscriptions, Timestamp};
 use url::Url;
 
-use super::{Abandoned, Feed, tables};
+use super::{Abandoned, Feed, Which, tables};
 use crate::change::Change;
 use crate::tables::{NOBODY, Number};
 use crate::{Result, View, Writer};
@@ -55,6 +55,16 @@ impl View {
     /// The readers who follow any feed.
     pub fn subscribing_readers(&self) -> Result<Vec<Id>> {
         self.tables.subscribing_readers()
+    }
+
+    /// Those who follow a feed or, if nobody does, whoever left it last. `None` stands for the site.
+    pub fn followers(&self, feed: &Feed) -> Result<Vec<Option<Id>>> {
+        let fingerprints = match feed.abandoned {
+            Some(Abandoned { by, .. }) => vec![by.map(u64::cast_signed)],
+            None => self.tables.subscribers(feed.id)?,
+        };
+        let reader = |fingerprint| self.tables.reader_with_fingerprint(fingerprint);
+        fingerprints.into_iter().map(|fingerprint| fingerprint.map_or(Ok(None), reader)).collect()
     }
 
     fn subscriber_number(&self, reader: Option<&Id>) -> Result<Option<Number>> {
@@ -114,9 +124,18 @@ impl Writer {
     }
 
     /// Ends all of a reader's subscriptions.
-    pub fn unsubscribe_from_all(&mut self, reader: &Id) -> Result<()> {
+    pub(crate) fn unsubscribe_from_all(&mut self, reader: &Id) -> Result<()> {
         for Subscription { feed, .. } in self.subscription_details(Some(reader))? {
             self.unsubscribe(Some(reader), feed.id)?;
+        }
+        Ok(())
+    }
+
+    /// The feeds that one reader was the last to leave are then erased with another.
+    pub(crate) fn pass_on_abandoned_feeds(&mut self, from: &Id, to: &Id) -> Result<()> {
+        for feed in self.feeds(Which::AbandonedBy(from.fingerprint()))? {
+            let abandoned = feed.abandoned.map(|left| Abandoned { by: Some(to.fingerprint()), ..left });
+            self.tables().update_feed(&Feed { abandoned, ..feed })?;
         }
         Ok(())
     }

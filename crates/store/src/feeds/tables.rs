@@ -49,6 +49,7 @@ pub trait FeedTables {
     fn entries_by_key(&self, feed: FeedId, keys: &[&str]) -> Result<Vec<Seen>>;
     /// Each feed in which a poll has seen an article, with the digest of its text there.
     fn text_digests(&self, article: Number) -> Result<Vec<(FeedId, String)>>;
+    fn feed_bytes(&self, feed: FeedId) -> Result<i64>;
     /// The articles of a feed's first `limit` entries.
     fn first_entries(&self, feed: FeedId, limit: usize) -> Result<Vec<Number>>;
     fn delete_entries(&self, feed: FeedId, articles: &[Number]) -> Result<()>;

@@ -3,6 +3,7 @@
 use newsvane_records::{FeedId, Id, Timestamp};
 use tokio_postgres::Row;
 
+use super::connection::AMPLE;
 use super::pool::Lease;
 use super::rows::{self, column};
 use super::tables::unless_empty;
@@ -146,6 +147,12 @@ impl FeedTables for Lease {
     fn text_digests(&self, article: Number) -> Result<Vec<(FeedId, String)>> {
         let sql = "SELECT feed, text_digest FROM entries WHERE article = $1 AND text_digest IS NOT NULL";
         self.rows(sql, &[&article], |row| Ok((FeedId(row.try_get(0)?), row.try_get(1)?)))
+    }
+
+    fn feed_bytes(&self, feed: FeedId) -> Result<i64> {
+        let sql = "SELECT coalesce(sum((SELECT octet_length(json) FROM article_texts t WHERE t.article = e.article)), 0)
+                   FROM entries e WHERE feed = $1";
+        self.value(AMPLE, sql, &[&feed.0])
     }
 
     fn first_entries(&self, feed: FeedId, limit: usize) -> Result<Vec<Number>> {

@@ -46,3 +46,12 @@ CREATE INDEX entries_by_key ON entries (feed, key_digest) WHERE key_digest IS NO
 -- An event with an id and no reader has the fingerprint of that id in `list_fingerprint` too.
 ALTER TABLE events ADD position bigint, ADD id bytea, ADD id_fingerprint bigint, ADD personal boolean NOT NULL DEFAULT false;
 CREATE UNIQUE INDEX events_by_id ON events (reader, article, kind, id_fingerprint) WHERE id_fingerprint IS NOT NULL;
+
+-- What stays of erased readers, so that their credentials are refused. `remains` is 0 once an erasure is finished.
+CREATE TABLE erasures (serial bigint PRIMARY KEY, tombstone bigint NOT NULL, remains bigint NOT NULL);
+CREATE INDEX erasures_by_tombstone ON erasures (tombstone);
+CREATE INDEX erasures_unfinished ON erasures (serial) WHERE remains > 0;
+CREATE INDEX changes_of_readers ON change_log (change) WHERE substr(change, 3, 6) = 'reader';
+
+-- The articles whose ids the next erasure removes, unless something still names them.
+CREATE TABLE loose_ids (place bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, article bigint NOT NULL);

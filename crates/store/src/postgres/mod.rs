@@ -6,6 +6,7 @@
 
 mod connection;
 mod duties;
+mod erasure;
 mod errors;
 mod feeds;
 mod host;
@@ -30,7 +31,7 @@ use self::connection::{AMPLE, PROMPT};
 use self::duties::Duties;
 use self::parts::{Download, Upload};
 use self::pool::Pool;
-use self::presence::Attendance;
+use self::presence::{Attendance, Company};
 use self::primary::Primary;
 pub use self::url::PostgresUrl;
 use crate::codes::text_fingerprint;
@@ -106,7 +107,7 @@ impl Database for Postgres {
     }
 
     fn attend(&self, role: &str) -> Result<Presence> {
-        Attendance::begin(self.primary.clone(), role).map(Presence::holding)
+        Attendance::begin(self.primary.clone(), role, Company::Any).map(Presence::holding)
     }
 
     fn is_attended(&self, role: &str) -> Result<bool> {
@@ -128,6 +129,10 @@ impl Database for Postgres {
 
     fn back_up(&self, _folder: &Path) -> Result<()> {
         Err(Error::Failed("back up PostgreSQL with its own tools, such as pg_dump, or use export".into()))
+    }
+
+    fn lock_snapshots(&self) -> Result<Presence> {
+        Attendance::begin(self.primary.clone(), "saving snapshots", Company::Alone).map(Presence::holding)
     }
 
     fn put_snapshot(&self, name: &str, write: Contents) -> Result<()> {

@@ -139,6 +139,13 @@ impl FeedTables for Lease {
         self.rows(sql, [article], |row| Ok((FeedId(row.get(0)?), row.get(1)?)))
     }
 
+    fn feed_bytes(&self, feed: FeedId) -> Result<i64> {
+        let sql =
+            "SELECT coalesce(sum(octet_length(json)), 0) FROM entries JOIN article_texts USING (article)
+                   WHERE feed = ?";
+        self.value(sql, [feed.0])
+    }
+
     fn first_entries(&self, feed: FeedId, limit: usize) -> Result<Vec<Number>> {
         let sql = "SELECT article FROM entries WHERE feed = ? ORDER BY number LIMIT ?";
         self.rows(sql, [feed.0, limit as i64], rows::first)

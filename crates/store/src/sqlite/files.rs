@@ -5,11 +5,12 @@
 
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::locks;
 use crate::Result;
 
+pub const DRAFT_ENDING: &str = ".partial";
 const FLUSH_BYTES: usize = 1 << 20;
 const RELEASE_BYTES: u64 = 4 << 20;
 
@@ -62,7 +63,7 @@ pub fn open(path: &Path) -> io::Result<Option<File>> {
 
 /// Has `write` make a draft, which takes the name `path` only once it is whole and on disk.
 pub fn replace(path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
-    let draft = path.with_added_extension("partial");
+    let draft = draft_of(path);
     delete(&draft)?;
     File::create(&draft)?;
     let outcome = write(&draft).and_then(|()| {
@@ -74,6 +75,10 @@ pub fn replace(path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<(
         let _ = delete(&draft);
     }
     outcome
+}
+
+pub fn draft_of(path: &Path) -> PathBuf {
+    path.with_added_extension(DRAFT_ENDING.trim_start_matches('.'))
 }
 
 /// Deletes a file, if it is there.

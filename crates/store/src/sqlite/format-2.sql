@@ -51,3 +51,12 @@ ALTER TABLE events ADD COLUMN id TEXT;
 ALTER TABLE events ADD COLUMN id_fingerprint INTEGER;
 ALTER TABLE events ADD COLUMN personal INTEGER NOT NULL DEFAULT 0;
 CREATE UNIQUE INDEX events_by_id ON events (reader, article, kind, id_fingerprint) WHERE id_fingerprint IS NOT NULL;
+
+-- What stays of erased readers, so that their credentials are refused. `remains` is 0 once an erasure is finished.
+CREATE TABLE erasures (serial INTEGER PRIMARY KEY, tombstone INTEGER NOT NULL, remains INTEGER NOT NULL) STRICT;
+CREATE INDEX erasures_by_tombstone ON erasures (tombstone);
+CREATE INDEX erasures_unfinished ON erasures (serial) WHERE remains > 0;
+CREATE INDEX changes_of_readers ON change_log (change) WHERE substr(change, 3, 6) = 'reader';
+
+-- The articles whose ids the next erasure removes, unless something still names them.
+CREATE TABLE loose_ids (place INTEGER PRIMARY KEY AUTOINCREMENT, article INTEGER NOT NULL) STRICT;

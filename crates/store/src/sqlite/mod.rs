@@ -1,5 +1,6 @@
 //! The store as one SQLite file in a folder, with its snapshots beside it.
 
+mod erasure;
 mod feeds;
 mod files;
 mod indexes;
@@ -8,6 +9,7 @@ mod migrations;
 mod pool;
 mod restore;
 mod rows;
+mod stale_copies;
 mod tables;
 
 use std::fs::{self, File};
@@ -124,10 +126,11 @@ impl Database for Sqlite {
         Ok(pages > LONG_LOG_PAGES)
     }
 
-    /// The write-ahead log holds old versions of pages until it is emptied.
     fn scrub(&self) -> Result<()> {
-        // A checkpoint holds up writers while it waits for readers, so it waits briefly and often.
-        let connection = connect(&self.folder.join(FILE), READER_CACHE_MIB)?;
+        let mut connection = connect(&self.folder.join(FILE), READER_CACHE_MIB)?;
+        stale_copies::clear(&mut connection)?;
+        // The write-ahead log holds old versions of pages until it is emptied. A checkpoint holds up writers while it
+        // waits for readers, so it waits briefly and often.
         connection.busy_timeout(SCRUB_TURN)?;
         let deadline = Instant::now() + PATIENCE;
         while connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |is_busy| is_busy.get(0))? {
@@ -149,6 +152,10 @@ impl Database for Sqlite {
         })
     }
 
+    fn lock_snapshots(&self) -> Result<Presence> {
+        Ok(Presence::holding(locks::exclusive(&self.folder, "snapshots")?))
+    }
+
     fn put_snapshot(&self, name: &str, write: Contents) -> Result<()> {
         files::replace(&self.snapshot_file(name), |draft| Ok(write(&mut Paced::create(draft)?)?))
     }
@@ -163,13 +170,17 @@ impl Database for Sqlite {
         let mut names = Vec::new();
         for entry in fs::read_dir(&self.folder)? {
             let file = entry?.file_name();
-            names.extend(file.to_str().and_then(|file| file.strip_suffix(SNAPSHOT_ENDING)).map(String::from));
+            // A crash may have left only a draft.
+            let file = file.to_str().map(|file| file.strip_suffix(files::DRAFT_ENDING).unwrap_or(file));
+            names.extend(file.and_then(|file| file.strip_suffix(SNAPSHOT_ENDING)).map(String::from));
         }
         Ok(names)
     }
 
     fn delete_snapshot(&self, name: &str) -> Result<()> {
-        Ok(files::delete(&self.snapshot_file(name))?)
+        let file = self.snapshot_file(name);
+        files::delete(&files::draft_of(&file))?;
+        Ok(files::delete(&file)?)
     }
 }
 

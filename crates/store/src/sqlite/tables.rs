@@ -110,8 +110,9 @@ impl Tables for Lease {
     }
 
     fn documents_by_number(&self, numbers: &[Number]) -> Result<Vec<Document>> {
-        let find =
-            |number| Ok(self.rows(select_documents!("WHERE number = ?"), [number], rows::document)?.pop());
+        let find = |number| {
+            Ok(self.rows(select_documents!("WHERE number = ? AND id != ''"), [number], rows::document)?.pop())
+        };
         numbers.iter().filter_map(|number| find(number).transpose()).collect()
     }
 

@@ -35,9 +35,9 @@ fn another_process_follows_each_change_once(store: Fixture) {
 
 fn events_after_an_erasure_are_not_taken_for_the_erased_ones(store: Fixture) {
     store.add_events(vec![read("gone", "a", 1)], ByEvents).unwrap();
-    store.erase_reader(&id("gone")).unwrap();
+    store.erase(&["gone"]).unwrap();
     store.add_events(vec![read("r", "a", 2)], ByEvents).unwrap();
-    let erasure = Update::ReaderGone(id("gone").fingerprint());
+    let erasure = Update::Erased(Tombstone::of(&id("gone")));
     let expected = [Update::Events(vec![]), erasure, Update::Events(vec![read("r", "a", 2)])];
     assert_eq!(followed(&store, &mut Position::default()), expected);
 }

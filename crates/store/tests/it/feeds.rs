@@ -59,9 +59,9 @@ fn subscriptions_are_merged_and_erased_with_their_reader(store: Fixture) {
     store.commit(|w| w.merge_readers(&id("visitor"), &id("account")));
     assert_eq!(store.read().unwrap().readers_feeds(), Ok(vec![vec![a, b]]));
     assert_eq!(selected(&store, Which::AbandonedBefore(Timestamp::MAX)), []);
-    store.erase_reader(&id("account")).unwrap();
+    store.erase(&["account"]).unwrap();
     assert_eq!(selected(&store, Which::FOLLOWED), []);
-    assert_eq!(selected(&store, Which::AbandonedBy(id("account").fingerprint())).len(), 2);
+    assert_eq!(selected(&store, Which::AbandonedBefore(at(0))).len(), 2);
 }
 
 fn only_followed_feeds_fall_due(store: Fixture) {

@@ -5,7 +5,7 @@ use std::fs;
 use crate::*;
 
 #[test]
-fn erased_ids_are_in_no_file() {
+fn erased_ids_and_rows_are_in_no_file() {
     let store = Fixture::sqlite();
     // Enough readers, of mixed lengths, for every tree to split and merge pages many times.
     let name = |k: u64| {
@@ -17,7 +17,14 @@ fn erased_ids_are_in_no_file() {
     };
     for round in 0..8 {
         let readers = (0..500).map(|k| name((round * 500 + k) * 7919 % 4000));
-        store.add_events(readers.map(|reader| read(&reader, "a", 1)).collect(), ByEvents).unwrap();
+        store
+            .add_events(
+                readers
+                    .map(|reader| Event { list: Some(id(&reader)), ..read(&reader, &reader, 1) })
+                    .collect(),
+                ByEvents,
+            )
+            .unwrap();
     }
     store.commit(|w| w.set_reader_choice(&id(&name(40)), "kind", Some(&1)));
     let files_hold = |text: &str| {
@@ -25,7 +32,17 @@ fn erased_ids_are_in_no_file() {
         files.any(|file| String::from_utf8_lossy(&fs::read(file).unwrap()).contains(text))
     };
     assert!(files_hold("erased-"));
-    (0..4000).step_by(40).for_each(|k| store.erase_reader(&id(&name(k))).unwrap());
+    // Choices that grow make SQLite move rows between pages, and leave copies behind.
+    for copies in 1..4 {
+        let mut readers = (0..4000).map(|k| name(k * 7919 % 4000));
+        store.commit(|w| {
+            readers.try_for_each(|name| w.set_reader_choice(&id(&name), "kind", Some(&name.repeat(copies))))
+        });
+    }
+    let erased = Vec::from_iter((0..4000).step_by(40).map(name));
+    store.erase(&Vec::from_iter(erased.iter().map(String::as_str))).unwrap();
+    let file = rusqlite::Connection::open(store.folder().join("newsvane.db")).unwrap();
+    assert_eq!(file.query_row("PRAGMA integrity_check", [], |row| row.get(0)), Ok(String::from("ok")));
     assert!(!files_hold("erased-"));
     assert!(files_hold("kept-"));
 }
@@ -36,7 +53,7 @@ fn erasure_waits_for_an_open_view_and_lets_writes_through_meanwhile() {
     store.add_events(vec![read("gone", "a", 1)], ByEvents).unwrap();
     let view = store.read().unwrap();
     std::thread::scope(|scope| {
-        let erasing = scope.spawn(|| store.erase_reader(&id("gone")));
+        let erasing = scope.spawn(|| store.erase(&["gone"]));
         while store.read().unwrap().knows_reader(&id("gone")).unwrap() {
             std::thread::yield_now();
         }

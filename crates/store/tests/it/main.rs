@@ -15,6 +15,7 @@ macro_rules! on_every_database {
 
 mod articles;
 mod changes;
+mod erasure;
 mod events;
 mod feeds;
 mod folder;
@@ -29,7 +30,7 @@ use std::path::Path;
 
 use newsvane_records::{Article, Event, Id, Kind, Timestamp};
 use newsvane_store::Dating::{ByArrival, ByEvents};
-use newsvane_store::{Error, Location, Position, Result, Store, Update, Writer};
+use newsvane_store::{Error, Location, Position, Remains, Result, Store, Tombstone, Update, Writer};
 use newsvane_testbed::Server;
 use tempfile::TempDir;
 
@@ -82,6 +83,13 @@ impl Fixture {
     /// The same data, as another process would open it.
     fn second(&self) -> Store {
         Store::open_existing(&self.location).expect("the store exists")
+    }
+
+    /// Erases readers in one round.
+    fn erase(&self, readers: &[&str]) -> Result<()> {
+        self.commit(|w| readers.iter().try_for_each(|reader| w.erase_reader(&id(reader), Remains::Nothing)));
+        let last = self.read()?.unfinished_erasures()?.pop();
+        last.map_or(Ok(()), |last| self.finish_erasures(last))
     }
 
     fn commit<T>(&self, work: impl FnOnce(&mut Writer) -> Result<T>) -> T {

@@ -28,8 +28,7 @@ fn merging_moves_events_and_the_choices_that_the_account_lacks(store: Fixture) {
 fn erasure_takes_one_readers_events_and_choices(store: Fixture) {
     store.add_events(vec![read("gone", "a", 1), read("stays", "a", 1)], ByEvents).unwrap();
     store.commit(|w| w.set_reader_choice(&id("gone"), "kind", Some(&1)));
-    store.erase_reader(&id("gone")).unwrap();
-    store.erase_reader(&id("never known")).unwrap();
+    store.erase(&["gone", "never known"]).unwrap();
     assert_eq!(all_events(&store), [read("stays", "a", 1)]);
     assert_eq!(store.read().unwrap().all_reader_choices(), Ok(vec![]));
 }

@@ -1,7 +1,7 @@
-//! The health of every feed that anybody follows.
+//! The health of the site's feeds and the admin's own.
 
 use askama::Template;
-use newsvane_service::FeedHealth;
+use newsvane_service::{FeedHealth, FeedOverview};
 
 use super::figures::{Count, Moment};
 use super::paging::{Pager, Wanted};
@@ -22,15 +22,19 @@ struct View {
     unpolled: usize,
     feeds: Vec<FeedHealth>,
     pager: Pager,
+    others: usize,
+    others_failing: usize,
 }
 
 pub async fn show(visit: Visit, Query(wanted): Query<Wanted>) -> Reply {
     let work = move |visit: &Visit| {
-        let (t, all) = (Words::of(visit), visit.service.feeds.health(visit.admin()?)?);
+        let t = Words::of(visit);
+        let FeedOverview { feeds: all, others, others_failing } =
+            visit.service.feeds.overview(visit.admin()?, &visit.reader)?;
         let failing = all.iter().filter(|feed| feed.status.failures > 0).count();
         let unpolled = all.iter().filter(|feed| feed.status.last_poll.is_none()).count();
         let (total, (feeds, pager)) = (all.len(), wanted.of(all, t));
-        super::page(visit, PATH, &View { t, total, failing, unpolled, feeds, pager })
+        super::page(visit, PATH, &View { t, total, failing, unpolled, feeds, pager, others, others_failing })
     };
     visit.run(work).await
 }

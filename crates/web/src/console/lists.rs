@@ -1,4 +1,4 @@
-//! Any reader's list, with what put each item there. Looking records nothing.
+//! A reader's list, with what put each item there, unless it is private. Looking records nothing.
 
 use askama::Template;
 use newsvane_engine::{Contribution, Item};
@@ -39,6 +39,8 @@ struct View<'a> {
     wanted: Wanted,
     list: List,
     profile: Option<Profile>,
+    /// The reader is not to be looked at, so the list is that of somebody new.
+    is_private: bool,
     /// Some recent readers, once they have been found.
     examples: Option<Vec<Id>>,
 }
@@ -48,6 +50,12 @@ pub async fn show(visit: Visit, Query(wanted): Query<Wanted>) -> Reply {
         let (service, admin) = (&visit.service, visit.admin()?);
         let reader = Some(wanted.reader.trim()).filter(|id| !id.is_empty());
         let reader: Option<Id> = reader.map(str::parse).transpose().map_err(Failure::input)?;
+        let is_own = reader.as_ref() == Some(visit.reader.id());
+        let is_private = match &reader {
+            Some(reader) if !is_own => service.readers.is_private(admin, reader)?,
+            _ => false,
+        };
+        let reader = reader.filter(|_| !is_private);
         let profile = match &reader {
             Some(reader) => service.readers.profile(&admin.acting_for(reader.clone()))?,
             None => None,
@@ -56,7 +64,11 @@ pub async fn show(visit: Visit, Query(wanted): Query<Wanted>) -> Reply {
         let request = ListRequest { reader, method, cursor, explain: Some(true), ..Default::default() };
         let list = service.lists.list(admin.caller(), request)?;
         let examples = service.insight.recent_signals(admin)?.map(|digest| digest.value.examples);
-        super::page(visit, PATH, &View { t: Words::of(visit), visit, wanted, list, profile, examples })
+        super::page(
+            visit,
+            PATH,
+            &View { t: Words::of(visit), visit, wanted, list, profile, is_private, examples },
+        )
     };
     visit.run(work).await
 }

@@ -1,5 +1,7 @@
 //! What a reader does with a story, and what they had on screen.
 
+use std::num::NonZeroU32;
+
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use newsvane_records::{Id, Kind};
@@ -18,6 +20,9 @@ pub struct Reaction {
     action: String,
     list: Option<String>,
     placement: Option<String>,
+    position: Option<NonZeroU32>,
+    /// The script's name for the event, by which a retry is known.
+    id: Option<Id>,
     /// The script sends none, as it stays on its page.
     back: Option<Back>,
 }
@@ -25,6 +30,10 @@ pub struct Reaction {
 #[derive(Deserialize)]
 pub struct Shown {
     article: Vec<Id>,
+    /// One for each article.
+    #[serde(default)]
+    position: Vec<NonZeroU32>,
+    id: Option<Id>,
     list: Option<String>,
     placement: Option<String>,
 }
@@ -40,7 +49,10 @@ pub async fn shown(Posted(visit, shown): Posted<Shown>) -> Reply<StatusCode> {
     Ok(StatusCode::NO_CONTENT)
 }
 
-fn apply(visit: &Visit, Reaction { article, action, list, placement, .. }: Reaction) -> Reply<()> {
+fn apply(
+    visit: &Visit,
+    Reaction { article, action, list, placement, position, id, .. }: Reaction,
+) -> Reply<()> {
     let (name, is_undone) = action.strip_prefix("un").map_or((&*action, false), |name| (name, true));
     if name == "save" {
         return Ok(visit.service.readers.set_saved(&visit.reader, &article, !is_undone)?);
@@ -49,16 +61,25 @@ fn apply(visit: &Visit, Reaction { article, action, list, placement, .. }: React
     if is_undone {
         Ok(visit.service.events.retract(visit.reader.acting_for(), &article, kind)?)
     } else {
-        record(visit, kind, Shown { article: vec![article], list, placement })
+        record(
+            visit,
+            kind,
+            Shown { article: vec![article], position: Vec::from_iter(position), id, list, placement },
+        )
     }
 }
 
-fn record(visit: &Visit, kind: Kind, Shown { article, list, placement }: Shown) -> Reply<()> {
+fn record(visit: &Visit, kind: Kind, Shown { article, position, id, list, placement }: Shown) -> Reply<()> {
     let given = |text: Option<String>| text.filter(|text| !text.is_empty());
     let list: Option<Id> = given(list).map(|list| list.parse()).transpose().map_err(Failure::input)?;
     let placement = given(placement).map(Into::into);
-    let event =
-        |id| NewEvent { list: list.clone(), placement: placement.clone(), ..NewEvent::new(None, id, kind) };
-    visit.service.events.add(&visit.caller, article.into_iter().map(event).collect())?;
+    let event = |(index, article)| NewEvent {
+        list: list.clone(),
+        placement: placement.clone(),
+        position: position.as_slice().get::<usize>(index).copied(),
+        id: id.clone(),
+        ..NewEvent::new(None, article, kind)
+    };
+    visit.service.events.add(&visit.caller, article.into_iter().enumerate().map(event).collect())?;
     Ok(())
 }

@@ -3,7 +3,6 @@
 use askama::Template;
 use axum::http::HeaderMap;
 use newsvane_records::Id;
-use newsvane_service::TokenRequest;
 use serde::Deserialize;
 
 use super::atom;
@@ -39,9 +38,8 @@ pub async fn invite(
     request: HeaderMap,
     Posted(visit, Invitation { reader, days }): Posted<Invitation>,
 ) -> Reply {
-    let wanted = TokenRequest { reader: Some(reader), seconds: Some(days.saturating_mul(86_400)) };
     let invite = move |visit: &Visit| {
-        let issued = visit.service.access.issue_token(visit.admin()?.caller(), wanted)?;
+        let issued = visit.service.access.invite(visit.admin()?, reader, days.saturating_mul(86_400))?;
         page(visit, &request, Some((issued.reader, with_query("/sign-in", &[("key", &issued.token)]))))
     };
     visit.run(invite).await

@@ -19,6 +19,8 @@ pub struct Selection {
     source: String,
     category: String,
     cursor: Option<String>,
+    /// The number of stories on the pages before.
+    after: u16,
 }
 
 #[derive(Template)]
@@ -36,7 +38,7 @@ pub async fn latest(visit: Visit, Query(selection): Query<Selection>) -> Reply {
     visit.run(|visit| page(visit, Method::Newest, selection)).await
 }
 
-fn page(visit: &Visit, method: Method, Selection { source, category, cursor }: Selection) -> Reply {
+fn page(visit: &Visit, method: Method, Selection { source, category, cursor, after }: Selection) -> Reply {
     let t = visit.t;
     let (placement, name, about) = match method {
         Method::Trending => ("trending", t.trending(), t.about_trending()),
@@ -51,10 +53,11 @@ fn page(visit: &Visit, method: Method, Selection { source, category, cursor }: S
         cursor,
         ..Default::default()
     })?;
+    let shown = (usize::from(after) + list.items.len()).to_string();
     let next = list.cursor.as_ref().filter(|_| list.items.len() >= STORIES).map(|cursor| {
         with_query(
             &format!("/{placement}"),
-            &[("source", &source), ("category", &category), ("cursor", cursor)],
+            &[("source", &source), ("category", &category), ("cursor", cursor), ("after", &shown)],
         )
     });
     let mute = MuteSource { visit, source: &source };
@@ -66,7 +69,7 @@ fn page(visit: &Visit, method: Method, Selection { source, category, cursor }: S
             .map_or(name, String::as_str),
         about: if list.degraded { t.degraded() } else { about },
         controls: (!source.is_empty()).then_some(&mute as _),
-        stories: Desk::new(visit)?.list(&list, placement),
+        stories: Desk::new(visit)?.list(&list, placement, after),
         if_empty: t.caught_up(),
         next,
     };

@@ -47,7 +47,12 @@ phrases! {
     choose_topics: "choose some topics", "选择一些话题";
     start_reading: "Start reading", "开始阅读";
 
-    about_feeds: "Only you see the articles of your feeds.", "你的订阅源中的文章只有你能看到。";
+    about_feeds:
+        "No other reader is shown the articles of your feeds, though whoever runs this server can read its files.",
+        "你的订阅源中的文章不会显示给其他读者，但运行这台服务器的人可以读取它的文件。";
+    who_can_read:
+        "Whoever runs this server can read its files, which hold your feeds and what you read, and can make a link that signs in as you.",
+        "运行这台服务器的人可以读取它的文件，其中有你的订阅源和阅读记录，也可以生成以你的身份登录的链接。";
     feed_address: "The address of a feed or of a site", "订阅源或网站的地址";
     folder: "Folder (optional)", "文件夹（可选）";
     name: "Name", "名称";
@@ -78,6 +83,9 @@ phrases! {
     atom_off: "Turn it off", "关闭";
     invite: "Invite a reader", "邀请读者";
     about_invite: "Whoever opens the link is signed in as that reader, until it expires.", "在有效期内，打开链接的人将以该读者的身份登录。";
+    tell_invited:
+        "The console will not show you their feeds, articles or interests. But whoever runs a server can read its files, and they are told so.",
+        "控制台不会向你显示对方的订阅源、文章和兴趣。但运行服务器的人可以读取它的文件，对方也会被告知这一点。";
     valid_days: "Days", "有效天数";
     make_link: "Make a link", "生成链接";
     link_for(reader): "The link for {reader}", "{reader} 的登录链接";
@@ -87,6 +95,6 @@ phrases! {
     your_data: "Your data", "你的数据";
     download_data: "Download all of it", "下载全部数据";
     erase_data: "Erase all of it…", "删除全部数据…";
-    about_erasing: "Your history, interests, saved articles and feeds go for good.", "你的历史、兴趣、收藏和订阅源将被永久删除。";
+    about_erasing: "Your history, interests, saved articles and feeds go for good. You are signed out on every device, and your links stop working.", "你的历史、兴趣、收藏和订阅源将被永久删除。所有设备都会退出登录，你的链接也会失效。";
     erase_now: "Erase and sign out", "删除并退出";
 }

@@ -24,6 +24,11 @@ fn in_chinese(error: &FeedError) -> String {
         FeedError::TooManyEntries(most) => format!("订阅源的条目超过了 {most} 条的上限"),
         FeedError::OutOfProportion => "订阅源的条目展开后远远超过了文档本身的大小".into(),
         FeedError::EntriesLeftOut(count) => format!("有 {count} 个条目因超过 limits.article_bytes 而被略过"),
+        FeedError::NoRoom(count) => {
+            format!(
+                "读者已达到 feeds.daily_entries 或 feeds.stored_megabytes 的上限，有 {count} 个条目暂未收取"
+            )
+        }
         FeedError::Empty => "文档是空的".into(),
         FeedError::Redirects => "服务器的重定向没有指向任何文档".into(),
         FeedError::Status { status, .. } => format!("服务器返回了 HTTP 状态码 {status}"),

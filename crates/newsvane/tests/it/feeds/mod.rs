@@ -1,5 +1,6 @@
 //! Feeds, from made-up sites that the tests serve on loopback.
 
+mod allowance;
 mod commands;
 mod polling;
 mod privacy;

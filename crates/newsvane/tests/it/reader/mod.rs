@@ -3,8 +3,11 @@
 mod access;
 mod browsing;
 mod empty_box;
+mod erasure;
 mod feeds;
 mod front;
+mod invited;
+mod retries;
 mod search_index;
 mod shelves;
 
@@ -13,7 +16,7 @@ use std::fmt::Write;
 use newsvane_feeds::test_site::Site as Web;
 use serde_json::{Value, json};
 
-use crate::site::{Client, Reply, Server, Site, text};
+use crate::site::{Client, Reply, Server, Site, encoded, text};
 
 const HOSTILE: &str = "<img src=x onerror=\"window.hacked=1\"> & <b>央行</b>";
 const PAGES: [&str; 10] =
@@ -40,6 +43,19 @@ fn feed(web: &Web) -> String {
     );
     web.serve("/notes", atom);
     web.serve("/feed", format!("<rss><channel><title>Made-up Post</title>{items}</channel></rss>")).into()
+}
+
+/// Has a reader follow a new feed of four articles, read two and save one. Gives its address, encoded.
+fn follow(reader: &Reader, web: &Web, path: &str, title: &str, link: &str) -> String {
+    let item =
+        |k| format!("<item><link>https://post.example/{link}/{k}</link><title>{title} {k}</title></item>");
+    let address =
+        web.serve(path, format!("<rss><channel>{}</channel></rss>", String::from_iter((0..4).map(item))));
+    assert_eq!(reader.post("/feeds", &format!("action=add&address={}", encoded(address.as_str()))), 303);
+    for (k, action) in [(0, "read"), (1, "read"), (2, "save")] {
+        reader.react(&encoded(&format!("https://post.example/{link}/{k}")), action);
+    }
+    encoded(address.as_str())
 }
 
 fn token(server: &Server, reader: &str) -> String {

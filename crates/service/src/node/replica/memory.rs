@@ -102,6 +102,13 @@ impl Memory {
                 Update::ReaderChoice(reader) => writer.outdate_choices(reader),
                 Update::ReaderHistory(reader) => writer.outdate_history(reader),
                 Update::ReaderGone(reader) => writer.forget_reader(reader),
+                Update::Erased(reader) => {
+                    writer.forget_readers_who(|key| reader.marks(key));
+                    self.hourly.lock().forget_unknown_articles();
+                }
+                // Their words are all over the vocabulary and the topics, which only a replay makes afresh.
+                Update::Purged => self.facts.lock().wants_replay = true,
+                Update::Expired(time) => writer.forget_events_before(time),
                 Update::Published(name) => announce(name),
                 Update::Everything => {
                     // Who may see what cannot wait for the replay.

@@ -101,11 +101,38 @@ impl Replica {
                 }
                 // The duty may have passed on meanwhile.
                 if (is_new || !as_before) && self.leads(store)? {
-                    publish(store, &named.models, variant, model)?;
+                    self.publish(store, &named.models, engine, variant, model)?;
                 }
             }
         }
         Ok(turn)
+    }
+
+    fn publish(
+        &self,
+        store: &Store,
+        names: &ModelNames,
+        engine: &Engine,
+        variant: &Variant,
+        model: Model,
+    ) -> Result<()> {
+        let publish = |name, bytes: postcard::Result<Vec<u8>>| {
+            Ok(store.publish(name, &bytes.map_err(Error::internal)?)?)
+        };
+        match model {
+            Model::Rankers => {
+                publish(&names.networks, postcard::to_stdvec(&variant.rankers().without_examples()))
+            }
+            Model::Topics => {
+                // They hold readers and words, and either may have been erased during the fit.
+                let _turn = store.saving_turn()?;
+                self.catch_up(store)?;
+                if self.memory().facts().wants_replay {
+                    return Ok(());
+                }
+                publish(&names.topics, postcard::to_stdvec(&variant.topics().of_readers_in(&engine.state())))
+            }
+        }
     }
 
     fn defer(&self, store: &Store, engine: &Engine, as_before: bool) -> Turn {
@@ -143,12 +170,4 @@ impl Replica {
     fn set_learning(&self, engine: &Engine, learning: Learning) {
         engine.write(&Lookup { reach: Reach::Memory, clock: self.clock }, Pace::Aside).set_learning(learning);
     }
-}
-
-fn publish(store: &Store, names: &ModelNames, variant: &Variant, model: Model) -> Result<()> {
-    let (name, bytes) = match model {
-        Model::Topics => (&names.topics, postcard::to_stdvec(&variant.topics())),
-        Model::Rankers => (&names.networks, postcard::to_stdvec(&variant.rankers().without_examples())),
-    };
-    Ok(store.publish(name, &bytes.map_err(Error::internal)?)?)
 }

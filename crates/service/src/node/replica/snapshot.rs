@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Instant;
 
 use newsvane_engine::{Engine, Pace, RankerView, Rankers, State};
-use newsvane_store::{Position, Sealing, Store, Unsealing};
+use newsvane_store::{Position, SavingTurn, Sealing, Store, Unsealing};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -35,7 +35,10 @@ impl Replica {
     }
 
     /// Saves whatever has moved on. The state is one that was published, so nothing waits while it is encoded.
-    pub fn save_snapshot(&self, store: &Store) -> Result<()> {
+    ///
+    /// An engine that awaits a replay saves only its rankers, as the rest may hold articles that have been erased.
+    pub fn save_snapshot(&self, store: &Store, _: &SavingTurn) -> Result<()> {
+        self.catch_up(store)?;
         let (mut saved, began) = (self.saved.lock(), Instant::now());
         let (memory, position, snapshot) = {
             let guard = self.position.lock();
@@ -43,23 +46,36 @@ impl Replica {
             let snapshot = (memory.facts(), memory.hourly.lock().clone(), memory.engine.state());
             (memory, position, snapshot)
         };
+        let (facts, _, state) = &snapshot;
+        let is_due = saved.position != Some(position) && !facts.wants_replay;
         // The models go first, as a snapshot is of no use without them.
         let rankers = Vec::from_iter(memory.engine.variants().iter().map(|variant| variant.progress()));
         for (index, (named, variant)) in self.variants.iter().zip(memory.engine.variants()).enumerate() {
             if self.modelling.has_examples() && saved.rankers.get(index) != Some(&rankers[index]) {
                 store.save_model(&named.models.examples, |out| encode(&variant.rankers(), out))?;
             }
-            if saved.position != Some(position) {
-                store.save_model(&named.models.topics, |out| encode(&variant.topics(), out))?;
+            if is_due {
+                store.save_model(&named.models.topics, |out| {
+                    encode(&variant.topics().of_readers_in(state), out)
+                })?;
             }
         }
         saved.rankers = rankers;
-        if saved.position != Some(position) {
+        if is_due {
             store.save_snapshot(&self.snapshot_name(), position, |out| encode(&snapshot, out))?;
             tracing::info!(seconds = began.elapsed().as_secs_f64(), "saved a snapshot");
             saved.position = Some(position);
         }
         Ok(())
+    }
+
+    /// Saves a snapshot that is no older than this call, and says whether it could. If not, it counts as having none.
+    pub fn renew_snapshot(&self, store: &Store, turn: &SavingTurn) -> bool {
+        self.saved.lock().position = None;
+        if let Err(error) = self.save_snapshot(store, turn) {
+            tracing::warn!(%error, "the snapshot cannot be replaced, so it is deleted");
+        }
+        self.has_snapshot()
     }
 
     /// The engine of the stored snapshot, if there is one that is whole and has its rankers.

@@ -31,6 +31,9 @@ phrases! {
     lapsed(time): "lapsed at {time}", "已于 {time} 到期";
 
     no_feeds: "Nobody follows a feed yet. Add one on the Feeds page, or with newsvane feeds add.", "还没有任何订阅源。可在“订阅源”页面添加，或使用 newsvane feeds add。";
+    others_feeds(count, failing):
+        "Feeds that only other readers follow are private, and not listed. There are {count}, of which {failing} are failing.",
+        "只有其他读者订阅的订阅源不公开，未在此列出。共 {count} 个，其中 {failing} 个出错。";
     feeds_followed: "Feeds followed", "订阅源";
     failing: "Failing", "出错";
     unpolled: "Not polled yet", "尚未抓取";

@@ -78,6 +78,9 @@ phrases! {
     show_list: "Show the list", "查看列表";
     recent_readers: "Recent readers:", "近期读者：";
     unknown_reader: "Nothing is known of this reader, so this is the list for somebody new.", "没有这位读者的记录，以下是新访客看到的列表。";
+    private_reader:
+        "This reader was invited or has feeds of their own, so their lists are private. This is the list for somebody new.",
+        "这位读者是受邀加入的，或有自己的订阅源，其列表不公开。以下是新访客看到的列表。";
     articles_read(count): "Articles read: {count}", "已读文章：{count} 篇";
     strength(share): "Strength {share}", "强度 {share}";
     made_by(method): "Made by {method}. Looking at it records nothing.", "由 {method} 生成。在此查看不会留下记录。";
