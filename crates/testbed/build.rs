@@ -1,4 +1,4 @@
-//! Looks for PostgreSQL's programs, PgBouncer and Chromium's programs. Only at build time can a test be marked as skipped.
+//! Looks for PostgreSQL's programs, PgBouncer, libfaketime and Chromium's programs. Only at build time can a test be marked as skipped.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -12,6 +12,7 @@ fn main() {
     find_postgres(&path);
     find_pgbouncer(&path);
     find_chromium(&path);
+    find_faketime();
 }
 
 fn find_postgres(path: &[PathBuf]) {
@@ -32,6 +33,13 @@ fn find_pgbouncer(path: &[PathBuf]) {
     let program = program.unwrap_or(usual);
     declare("has_pgbouncer", program.is_file());
     pass_on("PGBOUNCER", &program, &program);
+}
+
+fn find_faketime() {
+    let machine = env::var("CARGO_CFG_TARGET_ARCH").unwrap_or_default();
+    let library = PathBuf::from(format!("/usr/lib/{machine}-linux-gnu/faketime/libfaketimeMT.so.1"));
+    declare("has_faketime", library.is_file());
+    pass_on("FAKETIME", &library, &library);
 }
 
 fn find_chromium(path: &[PathBuf]) {

@@ -6,6 +6,7 @@ mod action;
 mod article;
 mod attributes;
 mod choice;
+mod clock;
 mod event;
 mod id;
 pub mod json;

@@ -28,9 +28,9 @@ impl Timestamp {
     /// The latest instant.
     pub const MAX: Self = Self(*RANGE_MILLIS.end());
 
-    /// The wall clock's time.
+    /// The time of day. A jump of the system's clock is believed only once it has lasted five minutes.
     pub fn now() -> Self {
-        jiff::Timestamp::now().into()
+        crate::clock::now()
     }
 
     /// From Unix milliseconds, clamped to the range.

@@ -12,7 +12,7 @@ mod openapi;
 mod problem;
 mod routes;
 mod settings;
-mod throttle;
+mod subscriber;
 
 pub use listen::Server;
 pub use settings::Settings;

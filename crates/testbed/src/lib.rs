@@ -1,6 +1,7 @@
-//! Throwaway PostgreSQL servers and browsers, for tests. Anything that goes wrong is a panic.
+//! Throwaway PostgreSQL servers, browsers and clocks, for tests. Anything that goes wrong is a panic.
 
 mod browser;
+mod clock;
 mod os;
 mod pooler;
 mod server;
@@ -8,6 +9,7 @@ mod server;
 use std::time::{Duration, Instant};
 
 pub use browser::Browser;
+pub use clock::FakeClock;
 pub use pooler::Pooler;
 pub use server::{PASSWORD, Server};
 
@@ -82,6 +84,28 @@ macro_rules! with_chromium {
     ($($name:ident),+ $(,)?) => {
         mod chromium {
             $(#[test] #[ignore = "Chromium is not installed: scripts/test installs it"] fn $name() { super::$name() })+
+        }
+    };
+}
+
+/// Makes tests of these functions, which are reported as skipped where libfaketime is not installed.
+#[cfg(has_faketime)]
+#[macro_export]
+macro_rules! with_faketime {
+    ($($name:ident),+ $(,)?) => {
+        mod faketime {
+            $(#[test] fn $name() { super::$name() })+
+        }
+    };
+}
+
+/// Makes tests of these functions, which are reported as skipped where libfaketime is not installed.
+#[cfg(not(has_faketime))]
+#[macro_export]
+macro_rules! with_faketime {
+    ($($name:ident),+ $(,)?) => {
+        mod faketime {
+            $(#[test] #[ignore = "libfaketime is not installed: scripts/test installs it"] fn $name() { super::$name() })+
         }
     };
 }

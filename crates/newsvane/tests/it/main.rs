@@ -2,12 +2,14 @@
 
 mod api;
 mod arguments;
+mod clocks;
 mod console;
 mod demo;
 mod docs;
 mod evaluate;
 mod feeds;
 mod nodes;
+mod public;
 mod reader;
 mod script;
 mod site;

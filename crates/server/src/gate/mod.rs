@@ -15,7 +15,7 @@ use axum::http::{HeaderMap, HeaderValue};
 use axum::middleware::Next;
 use axum::response::Response;
 use http_body_util::BodyExt;
-use newsvane_service::{Error, Role};
+use newsvane_service::{Error, Role, Throttle};
 use newsvane_web::SharedAddress;
 use tokio::time::timeout;
 
@@ -27,7 +27,7 @@ use crate::Settings;
 use crate::app::App;
 use crate::listen::Peer;
 use crate::problem::{Code, Problem, Reply};
-use crate::throttle::Throttle;
+use crate::subscriber::subscriber;
 
 const DISCARD_TIME: Duration = Duration::from_secs(5);
 
@@ -39,7 +39,7 @@ const PUBLIC_BODIES: usize = 64;
 const COMPRESSIONS: [&str; 6] = ["gzip", "x-gzip", "deflate", "br", "zstd", "compress"];
 
 pub struct Gate {
-    throttle: Throttle,
+    throttle: Throttle<IpAddr>,
     proxies: Proxies,
     // Apart, so that the public cannot use up the room for the publisher's own batches.
     admin: Room,
@@ -111,7 +111,10 @@ pub async fn pass_to_page(
 impl Gate {
     pub fn new(settings: &Settings) -> Self {
         Self {
-            throttle: Throttle::new(settings.public_rate, settings.public_burst),
+            throttle: Throttle::new(
+                Duration::from_secs(1) / settings.public_rate.get(),
+                settings.public_burst,
+            ),
             proxies: settings.proxies.clone(),
             admin: Room::new(settings.body_bytes, ADMIN_BODIES, usize::MAX),
             public: Room::new(settings.public_body_bytes, PUBLIC_BODIES, settings.requests_per_address()),
@@ -123,7 +126,7 @@ fn admit_public(app: &App, Sender { address, doubt }: Sender) -> Reply<()> {
     if let Some(doubt) = doubt {
         app.metrics.doubts.report(address, doubt);
     }
-    if !app.gate.throttle.admits(address, Instant::now()) {
+    if !app.gate.throttle.take(&subscriber(address), 1, Instant::now()) {
         return Err(Problem::new(Code::RateLimited, "too many requests from this address"));
     }
     Ok(())

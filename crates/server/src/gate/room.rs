@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use tokio::time::timeout;
 
 use crate::problem::{Code, Problem, Reply};
-use crate::throttle::subscriber;
+use crate::subscriber::subscriber;
 
 const BODY_TIME: Duration = Duration::from_secs(60);
 /// The limit on connections is bound enough for bodies this small.

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use crate::problem::{Code, Problem, Reply};
-use crate::throttle::subscriber;
+use crate::subscriber::subscriber;
 
 pub struct Connections {
     limit: usize,

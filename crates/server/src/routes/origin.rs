@@ -5,7 +5,7 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 
 use crate::gate::ClientAddress;
-use crate::throttle::subscriber;
+use crate::subscriber::subscriber;
 
 /// The address that a caller's quotas go by. The site's own keys have none.
 pub struct Origin(pub Option<IpAddr>);
