@@ -259,7 +259,7 @@ impl<S: Source> Writer<'_, S> {
         let (first, engine) = (&events[0], self.engine);
         let key = first.reader.as_ref().map(Id::fingerprint);
         // First, so that the ranker sees every feature as it stood before the event.
-        if self.draft.learning.rankers && !events.iter().all(|event| event.personal) {
+        if self.draft.learning.rankers && !events.iter().all(|event| event.uncounted) {
             self.sample(first, key, actions);
         }
         let settings = &engine.main().settings().crowd;
@@ -274,7 +274,7 @@ impl<S: Source> Writer<'_, S> {
             let (list, mut observations) = self.draft.shown_lists.extend(events, settings.session_gap());
             for (event, action) in events.iter().zip(actions) {
                 let observation = record(action, list.share_of(event));
-                if event.personal {
+                if event.uncounted {
                     list.note(&observation.without_evidence());
                 } else {
                     list.note(&observation);
@@ -284,7 +284,7 @@ impl<S: Source> Writer<'_, S> {
             observations.into_iter().for_each(|observation| self.commit(Change::Count(observation)));
         } else {
             let observation = record(&actions[0], 0.0);
-            if !first.personal {
+            if !first.uncounted {
                 self.commit(Change::Count(observation));
             }
         }

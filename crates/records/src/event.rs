@@ -42,7 +42,7 @@ pub struct Event {
     /// It shapes its reader's lists and nobody else's, as its address had already had its say.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(feature = "openapi", schema(required = false))]
-    pub personal: bool,
+    pub uncounted: bool,
 }
 
 impl Event {
@@ -58,7 +58,7 @@ impl Event {
             seconds: None,
             position: None,
             id: None,
-            personal: false,
+            uncounted: false,
         }
     }
 }

@@ -27,6 +27,7 @@
   /** A browser refuses more than 64 kB of requests that outlive their page. */
   const MOST_PENDING = 100;
   const READS_KEPT = 10;
+  const TOKEN_WAIT_MILLISECONDS = 2000;
   const STYLE = `
     :where(newsvane-box) { display: block }
     :where(newsvane-box:not([filled]), newsvane-box[hidden]) { display: none }
@@ -143,6 +144,16 @@
     return post(path, body, false);
   }
 
+  /** A visitor who cannot get a token yet, as in a crowded office, is shown what anybody would be.
+   * @param {unknown} request */
+  async function requestList(request) {
+    const own = post("recommend", request);
+    await Promise.race([own, new Promise((resume) => setTimeout(resume, TOKEN_WAIT_MILLISECONDS))]);
+    if (visitor || readerToken || !mayTrack()) return own;
+    own.catch(warn);
+    return send(key, "POST", "recommend", request);
+  }
+
   /** Stops every tab at once. The token is the only way to the visitor's history, so it is put by until that is gone. */
   function withdraw() {
     tabs.postMessage("denied");
@@ -252,7 +263,7 @@
     async fill() {
       const request = ++this.#requests;
       const values = (/** @type {string} */ name) => this.getAttribute(name)?.split(",").map((v) => v.trim());
-      const response = await post("recommend", {
+      const response = await requestList({
         count: Number(this.getAttribute("count") ?? 5),
         method: this.getAttribute("method"),
         categories: values("categories"),

@@ -46,6 +46,7 @@ pub use insight::{Clicks, Counts, Digest, Insight, Period, SignalStrength, Signa
 pub use lists::{Enrolment, List, ListRequest, Lists, Question, RankRequest, Topic, Topics};
 pub use newsvane_engine::Method;
 pub use newsvane_feeds::Error as FeedError;
+pub use newsvane_store::Failure as ArticleFailure;
 pub use node::{Measurement, Node, Status};
 pub use quotas::{Quotas, Sender};
 pub use readers::{Merged, PreferenceChanges, Profile, ReaderExport, Readers, Visitor};

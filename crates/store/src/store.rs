@@ -1,4 +1,5 @@
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use newsvane_records::Event;
@@ -8,7 +9,7 @@ use crate::group_commit::GroupCommit;
 use crate::postgres::Postgres;
 use crate::sqlite::{self, Sqlite};
 use crate::tables::Database;
-use crate::{Dating, Error, Location, Pass, Position, Result, View, Writer};
+use crate::{Dating, Error, Faults, Location, Pass, Position, Result, View, Writer};
 
 /// How long a write waits for its turn before it gives up.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
@@ -22,6 +23,7 @@ pub struct Store {
     /// Threads queue here, which is fairer and quicker than polling the database's own lock.
     turn: Mutex<()>,
     event_batches: GroupCommit<EventBatch, Result<usize>>,
+    faults: Arc<Faults>,
 }
 
 struct EventBatch {
@@ -38,7 +40,13 @@ impl Store {
             Location::Postgres(url) => Box::new(Postgres::open(url)?),
         };
         let location = location.clone();
-        Ok(Self { database, location, turn: Mutex::default(), event_batches: GroupCommit::default() })
+        Ok(Self {
+            database,
+            location,
+            turn: Mutex::default(),
+            event_batches: GroupCommit::default(),
+            faults: Arc::default(),
+        })
     }
 
     /// Opens a store that must be there already.
@@ -77,15 +85,20 @@ impl Store {
         self.database.leads(duty)
     }
 
+    /// The articles that have been found faulty. It does no I/O.
+    pub fn faults(&self) -> &Faults {
+        &self.faults
+    }
+
     /// The data as it is now.
     pub fn read(&self) -> Result<View> {
-        self.database.read().map(View::new)
+        Ok(View::new(self.database.read()?, self.faults.clone()))
     }
 
     /// Runs `work` as one transaction, which is on disk when this returns and undone if it fails.
     pub fn write<T, E: From<Error>>(&self, work: impl FnOnce(&mut Writer) -> Result<T, E>) -> Result<T, E> {
         let _turn = self.turn.try_lock_for(PATIENCE).ok_or(Error::Busy)?;
-        let mut writer = Writer::new(View::new(self.database.write()?));
+        let mut writer = Writer::new(View::new(self.database.write()?, self.faults.clone()));
         let outcome = work(&mut writer)?;
         writer.commit()?;
         Ok(outcome)

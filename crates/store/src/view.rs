@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use newsvane_records::{Action, DatedArticle, Event, Id, Kind, Timestamp, Viewer};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -5,7 +7,7 @@ use serde_json::Value;
 use crate::change::Change;
 use crate::codes::row_count;
 use crate::tables::{ChoiceRow, Document, Mark, Number, Tables};
-use crate::{Error, EventMark, Position, Result, Update};
+use crate::{Error, EventMark, Failure, Faults, FaultyArticle, Position, Result, Update};
 
 /// The rows fetched at a time.
 const ARTICLE_PAGE: usize = 500;
@@ -26,11 +28,17 @@ pub struct Choice<T = Value> {
 /// The store at one moment. Drop it soon, as erasure waits for every open view.
 pub struct View {
     pub(crate) tables: Box<dyn Tables>,
+    faults: Arc<Faults>,
 }
 
 impl View {
-    pub(crate) fn new(tables: Box<dyn Tables>) -> Self {
-        Self { tables }
+    pub(crate) fn new(tables: Box<dyn Tables>, faults: Arc<Faults>) -> Self {
+        Self { tables, faults }
+    }
+
+    /// The articles that have been found faulty. Those that cannot be read are left out of whatever a view gives.
+    pub fn faults(&self) -> &Faults {
+        &self.faults
     }
 
     /// The position of the latest change.
@@ -84,10 +92,16 @@ impl View {
                     // An erasure has removed the id of one, so there is no telling which was deleted.
                     take(Update::Everything)?;
                 }
-                for deleted in documents.iter().filter(|document| document.json.is_none()) {
-                    take(Update::ArticleDeleted(deleted.id.clone()))?;
+                let mut articles = Vec::new();
+                for document in &documents {
+                    if document.json.is_none() {
+                        self.faults.clear(&document.id);
+                    }
+                    match self.parsed(document) {
+                        Some(article) => articles.push(article),
+                        None => take(Update::ArticleDeleted(document.id.clone()))?,
+                    }
                 }
-                let articles = parsed(&documents)?;
                 if articles.is_empty() { Ok(()) } else { take(Update::Articles(articles)) }
             }),
             Change::Events(numbers) => {
@@ -117,13 +131,14 @@ impl View {
 
     /// Those of these articles that are stored.
     pub fn articles(&self, ids: &[&Id]) -> Result<Vec<DatedArticle>> {
-        parsed(&self.tables.documents_by_id(ids)?)
+        Ok(self.tables.documents_by_id(ids)?.iter().filter_map(|found| self.parsed(found)).collect())
     }
 
     /// The stored articles whose ids have these [fingerprints](Id::fingerprint).
     pub fn articles_by_key(&self, fingerprints: &[u64]) -> Result<Vec<DatedArticle>> {
         let fingerprints = Vec::from_iter(fingerprints.iter().map(|key| key.cast_signed()));
-        parsed(&self.tables.documents_by_fingerprint(&fingerprints)?)
+        let documents = self.tables.documents_by_fingerprint(&fingerprints)?;
+        Ok(documents.iter().filter_map(|found| self.parsed(found)).collect())
     }
 
     /// Every article, in the order that they became known.
@@ -133,11 +148,14 @@ impl View {
 
     /// The articles from `time` on, with the time at which a replay hands each over.
     pub fn entries(&self, time: Timestamp) -> impl Iterator<Item = Result<(Timestamp, DatedArticle)>> {
-        paged((time, 0), |mark| {
-            let documents = self.tables.documents_after(mark, ARTICLE_PAGE)?;
-            let marks = documents.iter().filter_map(|found| Some((found.row.entry?, found.row.number)));
-            Ok(marks.zip(parsed(&documents)?).map(|(mark, article)| (mark, (mark.0, article))).collect())
-        })
+        let marked = |found: &Document| {
+            let entry = found.row.entry?;
+            Some(((entry, found.row.number), self.parsed(found).map(|article| (entry, article))))
+        };
+        let page = move |mark| {
+            Ok(self.tables.documents_after(mark, ARTICLE_PAGE)?.iter().filter_map(marked).collect())
+        };
+        paged((time, 0), page).filter_map(Result::transpose)
     }
 
     /// The events from `time` on, in order of time and then of arrival.
@@ -228,19 +246,22 @@ impl View {
         Ok(self.tables.choosers()?.into_iter().map(i64::cast_unsigned).collect())
     }
 
+    /// There is none if it is not stored, or cannot be read.
+    fn parsed(&self, Document { row, id, json, feeds }: &Document) -> Option<DatedArticle> {
+        let Ok(article) = serde_json::from_str(json.as_deref()?) else {
+            self.faults.note(FaultyArticle {
+                id: id.clone(),
+                feeds: feeds.clone(),
+                failure: Failure::Unreadable,
+            });
+            return None;
+        };
+        Some(DatedArticle { article, first_seen: row.first_seen, feeds: feeds.clone() })
+    }
+
     fn of_reader<T: Default>(&self, id: &Id, query: impl FnOnce(Number) -> Result<T>) -> Result<T> {
         Ok(self.tables.reader_number(id)?.map(query).transpose()?.unwrap_or_default())
     }
-}
-
-/// The articles among `documents` that are stored.
-fn parsed(documents: &[Document]) -> Result<Vec<DatedArticle>> {
-    let stored = documents.iter().filter_map(|found| Some((found.json.as_deref()?, found)));
-    let dated = |(json, found): (&str, &Document)| {
-        let article = serde_json::from_str(json)?;
-        Ok(DatedArticle { article, first_seen: found.row.first_seen, feeds: found.feeds.clone() })
-    };
-    stored.map(dated).collect()
 }
 
 fn parsed_choice<T: DeserializeOwned>((kind, key, json): ChoiceRow) -> Result<Choice<T>> {

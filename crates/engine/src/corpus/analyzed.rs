@@ -1,6 +1,7 @@
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use newsvane_records::{Article, DatedArticle, FeedId, Timestamp};
+use newsvane_records::{Article, DatedArticle, FeedId, Id, Timestamp};
 use newsvane_text::{Analyzer, Bag};
 use rayon::prelude::*;
 
@@ -23,6 +24,7 @@ pub struct Analyzed {
     pub(crate) arrival: Timestamp,
     pub(crate) feeds: Vec<FeedId>,
     pub(crate) bag: Bag,
+    has_failed: bool,
 }
 
 impl Analyzed {
@@ -40,22 +42,61 @@ impl Analyzed {
         self.date
     }
 
+    /// The article's id.
+    pub fn id(&self) -> &Id {
+        &self.article.id
+    }
+
+    /// The feeds that carry it.
+    pub fn feeds(&self) -> &[FeedId] {
+        &self.feeds
+    }
+
+    /// Whether analysis panicked, so that it has no words.
+    pub fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+
     fn new(dated: DatedArticle) -> Self {
+        Self::by(words_of, dated)
+    }
+
+    fn by(analyse: fn(&Article) -> Bag, dated: DatedArticle) -> Self {
         let date = dated.date();
         let DatedArticle { mut article, first_seen, feeds } = dated;
-        let body = article.body.take();
-        article.body_html = None;
-        let analyzer = Analyzer::new(article.language.as_deref());
-        let mut bag = Bag::default();
-        if let Some(title) = &article.title {
-            bag.add(&analyzer, title, TITLE_WEIGHT);
-        }
-        for text in article.tags.iter().chain(article.summary.as_deref()).chain(body.as_deref()) {
-            bag.add(&analyzer, text, 1.0);
-        }
-        let bag = bag.keep_commonest(MAX_TERMS);
+        // Stemmers and segmenters are other people's code, run on anybody's text.
+        let bag = panic::catch_unwind(AssertUnwindSafe(|| analyse(&article)));
+        let (has_failed, bag) = (bag.is_err(), bag.unwrap_or_default());
+        (article.body, article.body_html) = (None, None);
         article.title = article.title.map(|title| excerpt(&title, excerpt::TITLE));
         article.summary = article.summary.map(|summary| excerpt(&summary, excerpt::SUMMARY));
-        Self { article: Arc::new(article), date, arrival: date.min(first_seen), feeds, bag }
+        Self { article: Arc::new(article), date, arrival: date.min(first_seen), feeds, bag, has_failed }
+    }
+}
+
+fn words_of(article: &Article) -> Bag {
+    let analyzer = Analyzer::new(article.language.as_deref());
+    let mut bag = Bag::default();
+    if let Some(title) = &article.title {
+        bag.add(&analyzer, title, TITLE_WEIGHT);
+    }
+    for text in article.tags.iter().chain(article.summary.as_deref()).chain(article.body.as_deref()) {
+        bag.add(&analyzer, text, 1.0);
+    }
+    bag.keep_commonest(MAX_TERMS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_costs_an_article_its_words_and_no_more() {
+        let article = Article { title: Some("Ferry fares rise".into()), ..Article::new(1.into()) };
+        let dated = DatedArticle { article, first_seen: Timestamp::MIN, feeds: Vec::new() };
+        let [sound, failed] = [Analyzed::new(dated.clone()), Analyzed::by(|_| panic!("a bug"), dated)];
+        assert_eq!([sound.has_failed(), failed.has_failed()], [false, true]);
+        assert_eq!([&sound, &failed].map(|analyzed| analyzed.bag.counts().iter().count()), [3, 0]);
+        assert_eq!(sound.article, failed.article);
     }
 }

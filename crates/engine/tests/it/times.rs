@@ -72,9 +72,9 @@ fn an_article_from_after_the_present_does_not_fade_the_counts() {
 }
 
 #[test]
-fn a_personal_event_changes_only_its_readers_lists() {
+fn an_uncounted_event_changes_only_its_readers_lists() {
     let mut site = Site::new().stocked();
-    site.apply(&[Event { personal: true, ..event("ann", "oil-1", Kind::Read, 0) }]);
+    site.apply(&[Event { uncounted: true, ..event("ann", "oil-1", Kind::Read, 0) }]);
     assert_eq!(site.score("anyone", Method::Trending, "oil-1"), 0.0);
     assert!(ids(&site.list("ann", Method::Mtt))[0].starts_with("oil"));
 }

@@ -33,7 +33,7 @@ impl LogBuilder {
             placement: event.placement.as_ref().map(|placement| self.log.labels.intern(placement)),
             seconds: event.seconds,
             position: event.position,
-            personal: event.personal,
+            uncounted: event.uncounted,
         };
         let identity = event.id.as_ref().map(|id| (row.reader, row.article, row.kind, id.fingerprint()));
         if identity.is_none_or(|identity| self.identities.insert(identity)) {

@@ -51,7 +51,7 @@ pub(crate) struct Row {
     placement: Option<Name>,
     seconds: Option<f32>,
     position: Option<NonZeroU32>,
-    personal: bool,
+    uncounted: bool,
 }
 
 impl Row {
@@ -128,7 +128,7 @@ impl Log {
             seconds: row.seconds,
             position: row.position,
             id: None,
-            personal: row.personal,
+            uncounted: row.uncounted,
         }
     }
 }

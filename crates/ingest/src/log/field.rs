@@ -22,7 +22,7 @@ macro_rules! fields {
 
 fields! {
     Reader "reader", Article "article", Time "time", Kind "kind", List "list", Placement "placement",
-    Seconds "seconds", Position "position", EventId "event_id", Personal "personal",
+    Seconds "seconds", Position "position", EventId "event_id", Uncounted "uncounted",
     Id "id", Title "title", Summary "summary", Body "body", BodyHtml "body_html",
     Url "url", Image "image", Source "source", Language "language", Categories "categories", Tags "tags",
     Published "published", Expires "expires", Attributes "attributes", FirstSeen "first_seen",

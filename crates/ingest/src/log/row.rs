@@ -72,7 +72,7 @@ impl<'a> Row<'a> {
             seconds: self.get_known(Field::Seconds, |value| value.seconds(&mut pass.decimals))?,
             position: self.get_if_ours(Field::Position, pass, Value::position),
             id: self.get_if_ours(Field::EventId, pass, Value::id),
-            personal: self.get_if_ours(Field::Personal, pass, Value::flag).unwrap_or(false),
+            uncounted: self.get_if_ours(Field::Uncounted, pass, Value::flag).unwrap_or(false),
         })
     }
 

@@ -54,7 +54,7 @@ impl LogWriter {
 
     /// Adds an event.
     pub fn event(&mut self, event: &Event) -> Result<(), Error> {
-        let Event { reader, article, kind, time, list, placement, seconds, position, id, personal } = event;
+        let Event { reader, article, kind, time, list, placement, seconds, position, id, uncounted } = event;
         self.events.line(|out| {
             write_cell(out, reader.as_deref())?;
             write_cell(out, Some(article))?;
@@ -68,7 +68,7 @@ impl LogWriter {
                 Some(id) if is_unknown(id) => write!(out, r#""=""{id}""","#)?,
                 _ => write_cell(out, id.as_deref())?,
             }
-            out.write_all(if *personal { b"true" } else { b"" })
+            out.write_all(if *uncounted { b"true" } else { b"" })
         })
     }
 

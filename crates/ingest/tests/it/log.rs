@@ -86,7 +86,7 @@ fn export_then_import_loses_nothing() {
         seconds: Some(0.1),
         position: 12.try_into().ok(),
         id: "-1".parse().ok(),
-        personal: true,
+        uncounted: true,
         ..event("'@r", "=a", Kind::Shown, "1394253060.5")
     };
     let state = State { kind: "deleted".into(), key: "b".into(), value: json!(null) };

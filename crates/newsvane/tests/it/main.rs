@@ -4,6 +4,7 @@ mod api;
 mod arguments;
 mod clocks;
 mod console;
+mod damage;
 mod demo;
 mod docs;
 mod evaluate;

@@ -10,6 +10,7 @@ with_chromium!(
     nobody_is_tracked_without_consent,
     a_visitor_is_followed_until_they_withdraw,
     a_denial_holds_in_other_tabs,
+    a_visitor_who_gets_no_token_still_gets_a_list,
     each_event_is_sent_again_and_counts_once_with_its_position,
 );
 
@@ -26,9 +27,13 @@ struct Publisher {
 impl Publisher {
     /// Each page has a box on screen and another far below, and allows no inline script or style.
     fn open(root_attributes: &str) -> Self {
+        Self::with_settings("", root_attributes)
+    }
+
+    fn with_settings(settings: &str, root_attributes: &str) -> Self {
         let pages = Pages::start();
         let origin = pages.address("/").origin().ascii_serialization();
-        let site = Site::with_settings(&format!("[server]\norigins = [{origin:?}]"));
+        let site = Site::with_settings(&format!("[server]\norigins = [{origin:?}]\n{settings}"));
         let server = site.serve();
         let key = server.ok("POST /v1/keys", json!({"scope": "site"}));
         server.put_articles(json!([
@@ -196,4 +201,14 @@ fn a_denial_holds_in_other_tabs() {
         );
         assert_eq!(server.status(&format!("GET /v1/readers/{visitor}/export"), Value::Null), 404);
     }
+}
+
+fn a_visitor_who_gets_no_token_still_gets_a_list() {
+    let publisher = Publisher::with_settings("[limits]\nhourly_tokens = 1", "");
+    let key = publisher.server.ok("POST /v1/keys", json!({"scope": "site"}));
+    publisher.server.with_key(text(&key["secret"])).ok("POST /v1/tokens", json!({}));
+    publisher.browser.run("document.querySelector('#top ol').replaceChildren()");
+    publisher.say("granted");
+    publisher.browser.wait_until("document.querySelectorAll('#top a').length === 2");
+    assert_eq!(publisher.browser.run("return Object.keys(localStorage).join().includes('visitor')"), false);
 }

@@ -136,10 +136,10 @@ impl Events {
             if self.influence.cast(&vote, now) {
                 votes.push(vote);
             } else {
-                event.personal = true;
+                event.uncounted = true;
             }
         }
-        events.retain(|event| event.reader.is_some() || !event.personal);
+        events.retain(|event| event.reader.is_some() || !event.uncounted);
         votes
     }
 }

@@ -79,7 +79,7 @@ impl NewEvent {
             ));
         }
         let event =
-            Event { reader, article, kind, time, list, placement, seconds, position, id, personal: false };
+            Event { reader, article, kind, time, list, placement, seconds, position, id, uncounted: false };
         check(&event, wall).map(|()| event)
     }
 }

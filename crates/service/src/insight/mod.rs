@@ -3,6 +3,7 @@
 //! Traffic is counted as events are taken in. Anything slower is a [`Digest`], worked out in the background.
 
 mod digest;
+mod faults;
 mod hourly;
 mod signals;
 mod traffic;

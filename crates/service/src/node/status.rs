@@ -34,6 +34,8 @@ pub struct Status {
     pub is_degraded: bool,
     /// Failures of background work.
     pub upkeep_failures: u64,
+    /// Articles that could not be read or analysed, up to a hundred.
+    pub faulty_articles: u64,
 }
 
 /// The value of one figure.
@@ -78,13 +80,14 @@ impl Node {
             lag: self.freshness.lag(),
             is_degraded: self.is_degraded(),
             upkeep_failures: self.counters.failures.load(Relaxed),
+            faulty_articles: self.store.faults().all().len() as u64,
         }
     }
 }
 
 impl Status {
     /// Each figure with its name and meaning.
-    pub fn measurements(&self) -> [(&'static str, &'static str, Measurement); 13] {
+    pub fn measurements(&self) -> [(&'static str, &'static str, Measurement); 14] {
         use Measurement::{Level, Time, Total};
         [
             ("live_articles", "Articles that can be recommended", Level(self.live_articles)),
@@ -100,6 +103,7 @@ impl Status {
             ("lag_seconds", "Time since this node last had every write", Time(self.lag)),
             ("degraded", "1 while lists may lack acknowledged writes", Level(self.is_degraded.into())),
             ("upkeep_failures", "Failures of background work", Total(self.upkeep_failures)),
+            ("faulty_articles", "Articles that could not be read or analysed", Level(self.faulty_articles)),
         ]
     }
 }

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use newsvane_ingest::{LogWriter, Provenance, State};
 use newsvane_records::Timestamp;
-use newsvane_store::{Choice, Erasure, View};
+use newsvane_store::{Choice, Erasure, Error, Failure, View};
 
 use super::{Keys, Transfer};
 use crate::articles::carriers::Addresses;
@@ -51,6 +51,11 @@ impl Transfer {
             count(&mut counts.choices);
         }
         log.finish()?;
+        let lost = view.faults().all().into_iter().filter(|faulty| faulty.failure == Failure::Unreadable);
+        let lost = Vec::from_iter(lost.map(|faulty| faulty.id.to_string()));
+        if !lost.is_empty() {
+            return Err(Error::Damaged(format!("everything was exported but the articles {lost:?}")).into());
+        }
         Ok(counts)
     }
 }

@@ -18,7 +18,7 @@ const PIECES: &[&str] = &[
     "a", "007", "船", " ", "\u{3000}", "\u{85}", ",", ";", "\t", "|", "\"", "'", "\\", "\n", "\r", "\0", "\u{1}",
     "\u{feff}", "\u{fffd}", "=", "+", "-", "@", "1.0", "1E+8", "{", "[", "]", "NULL", "null", "NA", "true",
     "https://post.example/rss", "\n{\"",
-    "\nreader,article,time,kind,list,placement,seconds,position,id,personal,title,body,url,tags\n",
+    "\nreader,article,time,kind,list,placement,seconds,position,id,uncounted,title,body,url,tags\n",
 ];
 
 fn text() -> impl Strategy<Value = String> {

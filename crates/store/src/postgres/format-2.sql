@@ -44,7 +44,7 @@ CREATE INDEX entries_by_feed ON entries (feed, number);
 CREATE INDEX entries_by_key ON entries (feed, key_digest) WHERE key_digest IS NOT NULL;
 
 -- An event with an id and no reader has the fingerprint of that id in `list_fingerprint` too.
-ALTER TABLE events ADD position bigint, ADD id bytea, ADD id_fingerprint bigint, ADD personal boolean NOT NULL DEFAULT false;
+ALTER TABLE events ADD position bigint, ADD id bytea, ADD id_fingerprint bigint, ADD uncounted boolean NOT NULL DEFAULT false;
 CREATE UNIQUE INDEX events_by_id ON events (reader, article, kind, id_fingerprint) WHERE id_fingerprint IS NOT NULL;
 
 -- What stays of erased readers, so that their credentials are refused. `remains` is 0 once an erasure is finished.

@@ -61,7 +61,7 @@ macro_rules! select_events {
         concat!(
             "SELECT number, (SELECT id FROM readers r WHERE r.number = reader),
                     (SELECT id FROM articles a WHERE a.number = article), kind, time, list, placement, seconds,
-                    position, id, personal
+                    position, id, uncounted
              FROM events ",
             $rest
         )
@@ -82,7 +82,7 @@ pub fn event(row: &Row) -> Result<Event> {
             .try_get::<_, Option<i64>>(8)?
             .and_then(|number| NonZeroU32::new(number.try_into().ok()?)),
         id: id(row, 9)?,
-        personal: row.try_get(10)?,
+        uncounted: row.try_get(10)?,
     })
 }
 

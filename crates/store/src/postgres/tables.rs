@@ -175,12 +175,12 @@ impl Tables for Lease {
                        INSERT INTO events
                        SELECT (SELECT before FROM taken) + place,
                               reader, time, article, list_fingerprint, seconds, kind, list, placement,
-                              position, id, id_fingerprint, personal
+                              position, id, id_fingerprint, uncounted
                        FROM unnest($2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::real[],
                                    $7::bigint[], $8::bytea[], $9::bytea[], $10::bigint[], $11::bytea[],
                                    $12::bigint[], $13::boolean[]) WITH ORDINALITY
                             AS given (reader, time, article, list_fingerprint, seconds, kind, list, placement,
-                                      position, id, id_fingerprint, personal, place)
+                                      position, id, id_fingerprint, uncounted, place)
                        ON CONFLICT DO NOTHING RETURNING 1)
                    SELECT (SELECT count(*) FROM added), before + 1 FROM taken";
         let count = rows.len() as i64;
@@ -200,7 +200,7 @@ impl Tables for Lease {
                     &column(rows, |row| row.event.position.map(|position| i64::from(position.get()))),
                     &column(rows, |row| row.event.id.as_deref().map(str::as_bytes)),
                     &column(rows, EventRow::id_fingerprint),
-                    &column(rows, |row| row.event.personal),
+                    &column(rows, |row| row.event.uncounted),
                 ],
                 |row| Ok((row.try_get::<_, i64>(0)?, row.try_get::<_, Number>(1)?)),
             )

@@ -49,7 +49,7 @@ CREATE INDEX entries_by_key ON entries (feed, key_digest) WHERE key_digest IS NO
 ALTER TABLE events ADD COLUMN position INTEGER;
 ALTER TABLE events ADD COLUMN id TEXT;
 ALTER TABLE events ADD COLUMN id_fingerprint INTEGER;
-ALTER TABLE events ADD COLUMN personal INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE events ADD COLUMN uncounted INTEGER NOT NULL DEFAULT 0;
 CREATE UNIQUE INDEX events_by_id ON events (reader, article, kind, id_fingerprint) WHERE id_fingerprint IS NOT NULL;
 
 -- What stays of erased readers, so that their credentials are refused. `remains` is 0 once an erasure is finished.

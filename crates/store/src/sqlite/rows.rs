@@ -79,7 +79,7 @@ macro_rules! select_events {
     ($rest:literal) => {
         concat!(
             "SELECT events.number, readers.id, articles.id, kind, time, list, placement, seconds,
-                    position, events.id, personal FROM events
+                    position, events.id, uncounted FROM events
              LEFT JOIN readers ON readers.number = reader LEFT JOIN articles ON articles.number = article ",
             $rest
         )
@@ -98,7 +98,7 @@ pub fn event(row: &Row) -> Result<Event> {
         seconds: row.get(7)?,
         position: row.get(8)?,
         id: id(row, 9)?,
-        personal: row.get(10)?,
+        uncounted: row.get(10)?,
     })
 }
 

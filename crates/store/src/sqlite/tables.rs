@@ -160,7 +160,7 @@ impl Tables for Lease {
                 event.position,
                 event.id.as_deref(),
                 row.id_fingerprint(),
-                event.personal,
+                event.uncounted,
             ))? as Number;
         }
         let new = (next - first) as usize;

@@ -32,7 +32,7 @@ fn an_id_tells_a_retry_at_any_time_and_tells_anonymous_events_apart(store: Fixtu
     let named = |name, event| Event { id: Some(id(name)), ..event };
     let anonymous = Event { reader: None, position: 3.try_into().ok(), ..read("r", "a", 1) };
     let distinct = vec![
-        named("1", Event { personal: true, ..read("r", "a", 1) }),
+        named("1", Event { uncounted: true, ..read("r", "a", 1) }),
         named("1", read("r", "b", 1)),
         named("1", read("s", "a", 1)),
         named("1", anonymous.clone()),

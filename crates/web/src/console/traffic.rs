@@ -1,7 +1,8 @@
 //! Reads, click-through by method, and events that name unknown articles.
 
 use askama::Template;
-use newsvane_service::{Clicks, Counts, Method, Period, Status, Traffic};
+use newsvane_records::Id;
+use newsvane_service::{ArticleFailure, Clicks, Counts, Method, Period, Status, Traffic};
 use serde::Deserialize;
 
 use super::chart::{Bar, Columns};
@@ -29,6 +30,7 @@ struct View {
     period: Period,
     traffic: Traffic,
     status: Status,
+    faults: Vec<(Option<Id>, ArticleFailure)>,
 }
 
 pub async fn show(visit: Visit, Query(Wanted { period }): Query<Wanted>) -> Reply {
@@ -42,6 +44,7 @@ pub async fn show(visit: Visit, Query(Wanted { period }): Query<Wanted>) -> Repl
                 period,
                 traffic,
                 status: visit.service.node.status(&visit.admin()?.monitor()),
+                faults: visit.service.insight.faulty_articles(visit.admin()?)?,
             },
         )
     };
@@ -54,6 +57,13 @@ impl View {
         let t = self.t;
         [("day", t.day(), Period::Day), ("week", t.week(), Period::Week), ("month", t.month(), Period::Month)]
             .map(|(value, name, period)| (value, name, period == self.period))
+    }
+
+    fn explain(&self, failure: &ArticleFailure) -> &'static str {
+        match failure {
+            ArticleFailure::Unreadable => self.t.unreadable(),
+            ArticleFailure::Unanalysable => self.t.unanalysable(),
+        }
     }
 
     fn orphan_share(&self) -> Option<f64> {

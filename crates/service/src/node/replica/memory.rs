@@ -5,7 +5,7 @@ use std::mem;
 use foldhash::HashSet;
 use newsvane_engine::{Analyzed, ArticleKey, Engine, Pace, Writer};
 use newsvane_records::{Event, Id, Timestamp};
-use newsvane_store::{EventMark, Position, Update, View};
+use newsvane_store::{EventMark, Failure, Faults, FaultyArticle, Position, Update, View};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
@@ -13,9 +13,6 @@ use crate::events::SKEW_SECONDS;
 use crate::insight::HourlyCounts;
 use crate::node::lookup::{Lookup, Reach};
 use crate::{Clock, Error, Result, choice_kinds};
-
-/// Events that were postponed fall due one by one, and are replayed at most this often.
-const POSTPONED_SECONDS: f64 = 3600.0;
 
 /// An engine, and what is known of the records that it has been given.
 pub struct Memory {
@@ -40,7 +37,7 @@ pub struct Facts {
     pub events: u64,
     /// The events whose article was not stored when they were taken in.
     pub orphan_events: u64,
-    /// The earliest event that a replay left out, as the clock was then more than a day behind it.
+    /// When to replay again for the events that were left out, as the clock was then more than a day behind them.
     pub postponed: Option<Timestamp>,
 }
 
@@ -69,8 +66,7 @@ impl Memory {
     fn is_out_of_time(&self) -> bool {
         let now = Timestamp::now();
         let is_ahead = self.engine.state().clock().seconds_since(now) > SKEW_SECONDS;
-        let is_behind =
-            self.facts().postponed.is_some_and(|time| now.seconds_since(time) > POSTPONED_SECONDS);
+        let is_behind = self.facts().postponed.is_some_and(|time| time < now);
         self.clock == Clock::Wall && (is_ahead || is_behind)
     }
 
@@ -83,7 +79,7 @@ impl Memory {
             match update {
                 Update::Articles(articles) => {
                     writer.set_present(self.clock.present(self.facts().latest_event));
-                    self.put(&mut writer, Analyzed::all(articles))?;
+                    self.put(&mut writer, Analyzed::all(articles), view.faults())?;
                 }
                 Update::ArticleDeleted(id) => writer.remove_article(&id),
                 Update::Events(batch) => events = batch,
@@ -132,7 +128,20 @@ impl Memory {
         }
     }
 
-    pub(super) fn put(&self, writer: &mut Writer<'_, Lookup<'_>>, articles: Vec<Analyzed>) -> Result<()> {
+    pub(super) fn put(
+        &self,
+        writer: &mut Writer<'_, Lookup<'_>>,
+        articles: Vec<Analyzed>,
+        faults: &Faults,
+    ) -> Result<()> {
+        for article in &articles {
+            if article.has_failed() {
+                let (id, feeds) = (article.id().clone(), article.feeds().to_vec());
+                faults.note(FaultyArticle { id, feeds, failure: Failure::Unanalysable });
+            } else {
+                faults.clear(article.id());
+            }
+        }
         let latest = articles.iter().map(Analyzed::date).max();
         writer.put_articles(articles)?;
         let mut facts = self.facts.lock();

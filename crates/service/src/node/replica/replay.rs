@@ -57,7 +57,7 @@ pub fn replay(
     writer.set_present(present);
     // Only a clock that was wrong, then or now, gives a later event.
     let end = present.plus_seconds(MOST_SECONDS_OUT);
-    let postponed = view.events_since(end.plus_seconds(0.001)).next().transpose()?.map(|event| event.time);
+    let postponed = postponement(&view, end)?;
     if skipped > 0 || postponed.is_some() {
         writer.skip_the_past();
     }
@@ -74,7 +74,7 @@ pub fn replay(
         let mut done = 0;
         for batch in groups.into_iter().flatten() {
             match batch {
-                Batch::Articles(articles) => memory.put(&mut writer, articles)?,
+                Batch::Articles(articles) => memory.put(&mut writer, articles, store.faults())?,
                 Batch::Events(events) => {
                     done += events.len() as u64;
                     let rankers = events.last().is_some_and(|event| event.time >= learning);
@@ -120,6 +120,12 @@ impl Span {
                 .min(end.plus_seconds(-LEAST_LEARNING_SECONDS));
         Ok(Self { start: start.min(learning.max(end.plus_seconds(-MOST_WINDOWS * window))), learning })
     }
+}
+
+/// When enough of the events after `end` will be in the past to be worth another replay: all, or an hour's.
+fn postponement(view: &View, end: Timestamp) -> Result<Option<Timestamp>> {
+    let Some(first) = view.events_since(end.plus_seconds(0.001)).next().transpose()? else { return Ok(None) };
+    Ok(view.latest_event()?.map(|last| last.min(first.time.plus_seconds(3600.0))))
 }
 
 fn curations(view: &View) -> Result<Vec<(Id, Curation)>> {

@@ -36,6 +36,11 @@ phrases! {
         "Such an article cannot be recommended. Check that events and articles use the same ids, and that every article is sent.",
         "这些文章无法被推荐。请检查事件与文章使用的 ID 是否一致，以及文章是否都已发送。";
     still_unknown: "Named lately, and still missing:", "最近被提到、仍未入库的 ID：";
+    faulty_articles: "Articles that cannot be used", "无法使用的文章";
+    faulty_help: "The rest of the site is not affected. Send each of these again, or delete it.", "站点的其余部分不受影响。请重新发送或删除这些文章。";
+    unreadable: "What is stored is damaged, so it is left out.", "存储的内容已损坏，因此不再展示。";
+    unanalysable: "Its text could not be analysed, so it is recommended without its words.", "正文无法分析，推荐时不使用其中的词语。";
+    readers_own_article: "An article in a reader’s own feed", "某位读者私人订阅源中的文章";
     this_server: "This server", "本服务器";
     live_articles: "Articles that can be recommended", "可推荐的文章";
     readers_in_memory: "Readers in memory", "内存中的读者";

@@ -27,8 +27,8 @@ phrases! {
     feed_health: "Feed health", "订阅源状态";
     in_utc: "Times are in UTC.", "时间均为 UTC。";
     degraded:
-        "The database is not answering, or this server is far behind it. Lists and figures may be out of date.",
-        "数据库没有响应，或本服务器落后太多。列表和数据可能不是最新的。";
+        "The database is not answering, or this server is not keeping up with it. Lists and figures may be out of date.",
+        "数据库没有响应，或本服务器未能跟上。列表和数据可能不是最新的。";
     shared_address(address):
         "This request came through {address}, and the visitors behind it cannot be told apart: they share one set of limits. \
          If it is your proxy, list it in server.proxies and have it send X-Forwarded-For.",
