@@ -36,6 +36,9 @@ const ATTRIBUTE_BYTES: usize = 8;
 const LEFTOVERS: usize = 1000;
 const MARKERS: [&str; 4] = ["applet", "marquee", "object", "template"];
 
+/// The most characters that may need escaping. For each, the serialiser scans the rest of its text.
+const ESCAPES: usize = 10_000;
+
 /// How markup is to be parsed.
 #[derive(Clone, Copy)]
 pub(super) enum Parsing {
@@ -68,6 +71,7 @@ struct Meter {
     nodes: Cell<usize>,
     attribute_bytes: Cell<usize>,
     leftovers: Cell<usize>,
+    escapes: Cell<usize>,
     deepest: Cell<usize>,
     /// Text that follows text joins its node.
     is_after_text: Cell<bool>,
@@ -99,10 +103,17 @@ impl Meter {
             && self.nodes.get() <= markup_bytes / BYTES_A_NODE + FREE_NODES
             && self.attribute_bytes.get() <= GROWTH * markup_bytes + FREE_GROWTH_BYTES
             && self.leftovers.get() <= LEFTOVERS
+            && self.escapes.get() <= ESCAPES
     }
 
     fn count_node(&self) {
         self.nodes.update(|nodes| nodes + 1);
+    }
+
+    fn count_escapes(&self, text: &str) {
+        // It finds a no-break space by its first byte, which other characters share.
+        let escapes = text.bytes().filter(|byte| matches!(byte, b'&' | 0xc2)).count();
+        self.escapes.update(|earlier| earlier + escapes);
     }
 
     fn bytes_of(&self, Attribute { name, value }: &Attribute) -> usize {
@@ -118,6 +129,7 @@ impl TreeSink for Meter {
 
     fn create_element(&self, name: QualName, attributes: Vec<Attribute>, flags: ElementFlags) -> Rc<Node> {
         self.count_node();
+        attributes.iter().for_each(|attribute| self.count_escapes(&attribute.value));
         let bytes: usize = attributes.iter().map(|attribute| self.bytes_of(attribute)).sum();
         self.attribute_bytes.update(|earlier| earlier.saturating_add(bytes));
         self.leftovers.update(|earlier| earlier + usize::from(MARKERS.contains(&&*name.local)));
@@ -140,8 +152,12 @@ impl TreeSink for Meter {
     fn append(&self, parent: &Rc<Node>, child: NodeOrText<Rc<Node>>) {
         let was_after_text = self.is_after_text.replace(matches!(child, NodeOrText::AppendText(_)));
         match child {
-            NodeOrText::AppendText(_) if was_after_text => {}
-            NodeOrText::AppendText(_) => self.count_node(),
+            NodeOrText::AppendText(text) => {
+                self.count_escapes(&text);
+                if !was_after_text {
+                    self.count_node();
+                }
+            }
             NodeOrText::AppendNode(node) => {
                 node.parent.replace(Some(parent.clone()));
                 let depth = successors(Some(parent.clone()), |node| node.parent()).take(DEPTH + 1).count();
@@ -168,6 +184,7 @@ impl TreeSink for Meter {
     }
 
     fn add_attrs_if_missing(&self, _: &Rc<Node>, attributes: Vec<Attribute>) {
+        attributes.iter().for_each(|attribute| self.count_escapes(&attribute.value));
         self.leftovers.update(|earlier| earlier + 1 + attributes.len());
     }
 

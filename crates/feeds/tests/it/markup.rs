@@ -31,6 +31,8 @@ fn markup_that_would_cost_out_of_all_proportion_becomes_text() {
         "<path/>".repeat(500),
         "<p> ".repeat(10_000),
         "<html a>".repeat(1000),
+        format!("<p title='{}'>", "&".repeat(20_000)),
+        format!("<p>{}", "&nbsp;".repeat(20_000)),
         format!("<p {}>", String::from_iter((0..30_000).map(|number| format!("a{number} ")))),
     ] {
         assert_eq!(sanitise(&format!("1 &lt; 2{markup}"), Some(&base)), "1 &lt; 2");
