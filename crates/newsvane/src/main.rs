@@ -5,6 +5,7 @@ mod data;
 mod examples;
 mod files;
 mod logs;
+mod model;
 mod names;
 mod output;
 mod progress;

@@ -9,6 +9,15 @@ pub fn bar(label: &'static str, total: u64) -> ProgressBar {
     styled(ProgressBar::new(total), label, "{msg} {wide_bar} {human_pos}/{human_len}, {eta} left")
 }
 
+/// A bar for `total` bytes. It clears itself when dropped.
+pub fn bytes(label: &'static str, total: u64) -> ProgressBar {
+    styled(
+        ProgressBar::new(total),
+        label,
+        "{msg} {wide_bar} {decimal_bytes}/{decimal_total_bytes}, {eta} left",
+    )
+}
+
 /// A running count, for work whose size is not known. It clears itself when dropped.
 pub fn counter(label: &'static str) -> ProgressBar {
     styled(ProgressBar::no_length(), label, "{spinner} {msg} {human_pos}")

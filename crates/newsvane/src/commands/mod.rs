@@ -3,11 +3,13 @@
 mod backup;
 mod completions;
 mod demo;
+mod embed;
 mod evaluate;
 mod export;
 mod feeds;
 mod import;
 mod keys;
+mod model;
 mod recommend;
 mod serve;
 mod topics;
@@ -78,6 +80,15 @@ pub enum Command {
         ("Each token's topic", "newsvane topics tokens.txt --tokenized --assignments topics.txt"),
     ]))]
     Topics(topics::Args),
+    /// Download a sentence model, which `embed` needs
+    #[command(after_help = examples(&[("The default model", "newsvane model fetch")]))]
+    Model(model::Args),
+    /// Print articles as JSON lines, each that has text with its `embedding`
+    #[command(after_help = examples(&[
+        ("With the model that `newsvane model fetch` got", "newsvane embed my-log/ > embedded.jsonl"),
+        ("MIND, with a model in a folder", "newsvane embed MIND/ --format mind --model ./my-model"),
+    ]))]
+    Embed(Box<embed::Args>),
     /// Print a script that completes commands and options in a shell
     #[command(after_help = examples(&[
         ("bash", "newsvane completions bash > ~/.local/share/bash-completion/completions/newsvane"),
@@ -101,6 +112,8 @@ impl Command {
             Self::Restore(args) => backup::restore(args),
             Self::Evaluate(args) => evaluate::run(*args, settings),
             Self::Topics(args) => topics::run(args),
+            Self::Model(args) => model::run(args),
+            Self::Embed(args) => embed::run(*args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -9,6 +9,7 @@ mod demo;
 mod docs;
 mod evaluate;
 mod feeds;
+mod meaning;
 mod nodes;
 mod public;
 mod reader;

@@ -4,6 +4,8 @@ use std::env;
 use std::path::Path;
 use std::process::Command;
 
+use newsvane_encoder::testing::{Mirror, write_toy_model};
+
 use crate::site::{Server, Site};
 use crate::{newsvane, succeeds};
 
@@ -18,6 +20,8 @@ const ELSEWHERE: [&str; 9] =
 pub struct Shell {
     site: Site,
     server: Option<Server>,
+    /// Gives a made-up model under any name.
+    hub: Mirror,
     /// How many examples were run.
     pub ran: usize,
 }
@@ -30,7 +34,8 @@ impl Shell {
         site.write(".state", "");
         // Some pages are about a store that is already there.
         succeeds(&mut site.command("keys create monitor --data newsvane-data"));
-        Self { site, server: None, ran: 0 }
+        write_toy_model(&site.path("my-model"));
+        Self { hub: Mirror::start(&site.path("my-model")), site, server: None, ran: 0 }
     }
 
     /// Checks a settings file, and saves it under the name that the manual uses.
@@ -88,6 +93,7 @@ impl Shell {
         bash.args(["-euo", "pipefail", "-c", &format!("source ./.state; set -a\n{script}"), "bash"]);
         let home = self.site.path("");
         bash.current_dir(&home).env_clear().env("PATH", path).env("HOME", &home).env("TMPDIR", &home);
+        bash.env("HF_ENDPOINT", &self.hub.address);
         bash.envs(self.server.iter().map(|server| ("ADDRESS", server.base.trim_start_matches("http://"))));
         bash
     }
