@@ -12,7 +12,7 @@ use newsvane_store::{Error as StoreError, Remains, Tombstone};
 use parking_lot::Mutex;
 
 use crate::access::invited::is_invited;
-use crate::{Access, ActingFor, Error, Feeds, Node, Result, Search};
+use crate::{Access, ActingFor, Error, Feeds, Node, Result, Search, Storage};
 
 /// After a round, the next waits this many times as long as it took, unless an admin asks.
 const REST: u32 = 4;
@@ -22,12 +22,16 @@ const MOST_WAITING: usize = 16;
 const PATIENCE: Duration = Duration::from_secs(45);
 /// Long enough for other nodes' search indexes to hear which articles went, which spares them a scan of all.
 const NOTICE: Duration = Duration::from_millis(1500);
+/// How often a request that waits out a rest looks whether an admin's round, or another node's, has served it.
+const LOOK_EVERY: Duration = Duration::from_millis(250);
 
 pub(crate) struct Erasure {
     node: Arc<Node>,
     access: Arc<Access>,
     feeds: Arc<Feeds>,
     search: Arc<Search>,
+    /// What may remain even of an unknown reader, whose rows retention may have deleted.
+    least_remains: Remains,
     /// When the rest after the last round ends. It is locked through a round.
     rested: Mutex<Instant>,
     /// Each request that waits holds a clone.
@@ -35,8 +39,24 @@ pub(crate) struct Erasure {
 }
 
 impl Erasure {
-    pub fn new(node: Arc<Node>, access: Arc<Access>, feeds: Arc<Feeds>, search: Arc<Search>) -> Self {
-        Self { node, access, feeds, search, rested: Mutex::new(Instant::now()), waiting: Arc::default() }
+    pub fn new(
+        node: Arc<Node>,
+        access: Arc<Access>,
+        feeds: Arc<Feeds>,
+        search: Arc<Search>,
+        storage: &Storage,
+    ) -> Self {
+        let least_remains =
+            if storage.keep_events_days.is_some() { Remains::History } else { Remains::Nothing };
+        Self {
+            node,
+            access,
+            feeds,
+            search,
+            least_remains,
+            rested: Mutex::new(Instant::now()),
+            waiting: Arc::default(),
+        }
     }
 
     /// Returns once nothing remains of the reader.
@@ -44,7 +64,8 @@ impl Erasure {
         self.access.write(|writer| {
             writer.admit(reader.pass())?;
             // Such a reader may have had feeds that were purged long ago, and whose words a model still has.
-            let remains = if is_invited(writer, reader.id())? { Remains::Articles } else { Remains::Nothing };
+            let remains =
+                if is_invited(writer, reader.id())? { Remains::Articles } else { self.least_remains };
             Ok(writer.erase_reader(reader.id(), remains)?)
         })?;
         self.node.catch_up()?;
@@ -73,8 +94,7 @@ impl Erasure {
                 return if has_remains()? { self.round(&mut rested) } else { Ok(()) };
             }
             drop(rested);
-            // In steps, as an admin's round or another node's may come first.
-            thread::sleep(rest.min(Duration::from_millis(250)));
+            thread::sleep(rest.min(LOOK_EVERY));
         }
         Ok(())
     }
@@ -97,10 +117,7 @@ impl Erasure {
         let Some(&last) = unfinished.last() else { return Ok(()) };
         if unfinished.iter().any(|erasure| erasure.remains == Remains::Articles) {
             self.feeds.purge_abandoned()?;
-            self.node.write(|writer| {
-                writer.announce_purge();
-                Ok(())
-            })?;
+            self.node.write(|writer| Ok(writer.announce_purge(last)?))?;
             if store.is_shared() {
                 thread::sleep(NOTICE);
             }

@@ -55,7 +55,8 @@ impl Service {
         let lists = Arc::new(Lists::new(node.clone(), experiments.clone(), limits));
         let feeds = Arc::new(Feeds::new(node.clone(), feeds, limits));
         let search = Arc::new(Search::new(node.clone(), articles.clone(), &storage)?);
-        let erasure = Arc::new(Erasure::new(node.clone(), access.clone(), feeds.clone(), search.clone()));
+        let erasure =
+            Arc::new(Erasure::new(node.clone(), access.clone(), feeds.clone(), search.clone(), &storage));
         let readers = Arc::new(Readers::new(node.clone(), access.clone(), articles.clone(), erasure.clone()));
         let insight = Arc::new(Insight::new(node.clone(), experiments.clone(), lists.clone()));
         let transfer = Arc::new(Transfer::new(node.clone(), limits));

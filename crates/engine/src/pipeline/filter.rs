@@ -57,12 +57,14 @@ impl Query<'_> {
     }
 
     fn is_muted(&self, document: &Document) -> bool {
-        let subjects = self.persona.library.subjects;
-        if self.muted.get() >= MOST_MUTED || subjects.mutes_source(self.source_of(document)) {
+        let (subjects, mut muted) = (self.persona.library.subjects, self.muted.borrow_mut());
+        if muted.len() >= MOST_MUTED || subjects.mutes_source(self.source_of(document)) {
             return true;
         }
         let is_muted = subjects.mutes(document);
-        self.muted.update(|muted| muted + usize::from(is_muted));
+        if is_muted {
+            muted.insert(document.key);
+        }
         is_muted
     }
 

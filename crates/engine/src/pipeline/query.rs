@@ -1,4 +1,4 @@
-use std::cell::{Cell, OnceCell};
+use std::cell::{OnceCell, RefCell};
 
 use foldhash::{HashMap, HashSet};
 use newsvane_records::{Curation, Id, Timestamp, Viewer};
@@ -40,7 +40,7 @@ pub(crate) struct Query<'a> {
     pub(super) promotions: Vec<(Slot, Curation)>,
     pub(super) excluded: HashSet<ArticleKey>,
     /// The articles that have been passed over for a muted subject.
-    pub(super) muted: Cell<usize>,
+    pub(super) muted: RefCell<HashSet<ArticleKey>>,
     eligible: OnceCell<Eligible<'a>>,
     covisited: OnceCell<CoVisited<'a>>,
     votes: OnceCell<SlotMap<f32>>,
@@ -95,7 +95,7 @@ impl<'a> Query<'a> {
                 .filter_map(|(key, curation)| Some((corpus.slot(key)?, curation)))
                 .collect(),
             excluded: request.filter.exclude.iter().map(Id::fingerprint).collect(),
-            muted: Cell::new(0),
+            muted: RefCell::default(),
             eligible: OnceCell::new(),
             covisited: OnceCell::new(),
             votes: OnceCell::new(),

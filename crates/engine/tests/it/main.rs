@@ -12,6 +12,7 @@ mod interleaving;
 mod learning;
 mod log;
 mod memory;
+mod muting;
 mod paging;
 mod publishing;
 mod reranking;

@@ -112,9 +112,12 @@ impl Writer {
         self.tables().add_erasure(Erasure { serial, reader, remains: Remains::Nothing })
     }
 
-    /// Tells followers that articles are gone of which no word may stay in what they have derived.
-    pub fn announce_purge(&mut self) {
+    /// Notes that the feeds of the erasures up to this one have been purged, and has followers derive their state anew.
+    ///
+    /// That is asked of them once, however many attempts the rest of those erasures takes.
+    pub fn announce_purge(&mut self, last: Erasure) -> Result<()> {
         self.announce(Change::Purged);
+        self.tables().reduce_remains(last.serial, Remains::History)
     }
 
     /// Says whether the log named the reader. A follower loses nothing, as it hears of the erasure next.
@@ -138,7 +141,10 @@ impl Store {
         self.remove_loose_ids()?;
         self.database.scrub()?;
         let expired = Timestamp::now().plus_seconds(-86_400.0 * f64::from(ERASURE_DAYS)).millis();
-        self.write(|writer| writer.tables.finish_erasures(last.serial, expired))
+        self.write(|writer| {
+            writer.tables.delete_erasures(expired)?;
+            writer.tables.reduce_remains(last.serial, Remains::Nothing)
+        })
     }
 
     /// An article's id is often its link. It stays only while somebody else's event or feed names it.

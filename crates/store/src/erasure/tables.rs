@@ -16,8 +16,10 @@ pub trait ErasureTables {
     fn unfinished_erasures(&self) -> Result<Vec<Erasure>>;
     /// The greatest serial, or 0.
     fn last_erasure(&self) -> Result<i64>;
-    /// Notes that those up to a serial have no remains, and deletes the finished ones below another.
-    fn finish_erasures(&self, through: i64, expired: i64) -> Result<()>;
+    /// Notes that those up to a serial have no more remains than these.
+    fn reduce_remains(&self, through: i64, remains: Remains) -> Result<()>;
+    /// Deletes the finished ones below a serial.
+    fn delete_erasures(&self, below: i64) -> Result<()>;
 
     /// Replaces a change that names a reader, wherever it stands in the log. Counts its places.
     fn replace_reader_change(&self, old: &str, new: &str) -> Result<usize>;

@@ -7,7 +7,7 @@ use super::rows;
 use super::tables::unless_empty;
 use crate::Result;
 use crate::erasure::tables::{self, ErasureTables};
-use crate::erasure::{Erasure, Tombstone};
+use crate::erasure::{Erasure, Remains, Tombstone};
 use crate::tables::Number;
 
 impl ErasureTables for Lease {
@@ -35,10 +35,13 @@ impl ErasureTables for Lease {
         self.value(PROMPT, "SELECT coalesce(max(serial), 0) FROM erasures", &[])
     }
 
-    fn finish_erasures(&self, through: i64, expired: i64) -> Result<()> {
-        let sql = "WITH expired AS (DELETE FROM erasures WHERE serial < $2 AND remains = 0)
-                   UPDATE erasures SET remains = 0 WHERE remains > 0 AND serial <= $1";
-        self.run(sql, &[&through, &expired]).map(drop)
+    fn reduce_remains(&self, through: i64, remains: Remains) -> Result<()> {
+        let sql = "UPDATE erasures SET remains = least(remains, $2) WHERE remains > 0 AND serial <= $1";
+        self.run(sql, &[&through, &(remains as i64)]).map(drop)
+    }
+
+    fn delete_erasures(&self, below: i64) -> Result<()> {
+        self.run("DELETE FROM erasures WHERE serial < $1 AND remains = 0", &[&below]).map(drop)
     }
 
     fn replace_reader_change(&self, old: &str, new: &str) -> Result<usize> {

@@ -5,7 +5,7 @@ use super::pool::Lease;
 use super::rows;
 use crate::Result;
 use crate::erasure::tables::{self, ErasureTables};
-use crate::erasure::{Erasure, Tombstone};
+use crate::erasure::{Erasure, Remains, Tombstone};
 use crate::tables::Number;
 
 impl ErasureTables for Lease {
@@ -33,9 +33,13 @@ impl ErasureTables for Lease {
         self.value("SELECT coalesce(max(serial), 0) FROM erasures", [])
     }
 
-    fn finish_erasures(&self, through: i64, expired: i64) -> Result<()> {
-        self.run("DELETE FROM erasures WHERE serial < ? AND remains = 0", [expired])?;
-        self.run("UPDATE erasures SET remains = 0 WHERE remains > 0 AND serial <= ?", [through]).map(drop)
+    fn reduce_remains(&self, through: i64, remains: Remains) -> Result<()> {
+        let sql = "UPDATE erasures SET remains = min(remains, ?2) WHERE remains > 0 AND serial <= ?1";
+        self.run(sql, [through, remains as i64]).map(drop)
+    }
+
+    fn delete_erasures(&self, below: i64) -> Result<()> {
+        self.run("DELETE FROM erasures WHERE serial < ? AND remains = 0", [below]).map(drop)
     }
 
     fn replace_reader_change(&self, old: &str, new: &str) -> Result<usize> {

@@ -26,7 +26,7 @@ pub fn clear(connection: &mut Connection) -> Result<()> {
         connection
             .query_row("SELECT sqlite_compileoption_used('ENABLE_DBPAGE_VTAB')", [], |row| row.get(0))?;
     if pages >= MOST_PAGES || !can_write_pages {
-        return Ok(connection.execute_batch("PRAGMA temp_store = FILE; VACUUM")?);
+        return rewrite_file(connection);
     }
     // The first page has only the schema.
     for first in (2..=pages).step_by(BATCH as usize) {
@@ -42,6 +42,11 @@ pub fn clear(connection: &mut Connection) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Writes wait for the whole of it.
+fn rewrite_file(connection: &mut Connection) -> Result<()> {
+    Ok(connection.execute_batch("PRAGMA temp_store = FILE; VACUUM")?)
 }
 
 fn rewrite(connection: &mut Connection, numbers: &[u32]) -> Result<()> {
@@ -86,4 +91,35 @@ fn gap(page: &[u8]) -> Option<Range<usize>> {
         start => start.into(),
     };
     Some(header + 2 * cells..end).filter(|gap| page.get(gap.clone()).is_some())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::pool::connect;
+    use super::*;
+
+    #[test]
+    fn what_secure_delete_leaves_is_cleared_either_way() {
+        for clear in [clear, rewrite_file] {
+            let folder = tempfile::tempdir().unwrap();
+            let file = folder.path().join("store");
+            let mut connection = connect(&file, 1).unwrap();
+            let script = "
+                CREATE TABLE t (key INTEGER PRIMARY KEY, text TEXT);
+                WITH RECURSIVE n (k) AS (SELECT 0 UNION ALL SELECT k + 1 FROM n WHERE k < 19999)
+                INSERT INTO t SELECT k * k * k % 1000003 * 20000 + k, iif(k % 5, 'kept', 'gone') || hex(zeroblob(k % 97))
+                FROM n;
+                UPDATE t SET text = text || text WHERE key % 3 = 0;
+                DELETE FROM t WHERE text LIKE 'gone%'";
+            connection.execute_batch(script).unwrap();
+            let has_copies = || String::from_utf8_lossy(&std::fs::read(&file).unwrap()).contains("gone");
+            let rows = |connection: &Connection| -> String {
+                connection.query_row("SELECT group_concat(key || text) FROM t", [], |row| row.get(0)).unwrap()
+            };
+            let before = rows(&connection);
+            assert!(has_copies());
+            clear(&mut connection).unwrap();
+            assert!(!has_copies() && rows(&connection) == before);
+        }
+    }
 }

@@ -88,10 +88,10 @@ fn failing_feeds_come_first_and_secrets_stay_out() {
     let (web, site) = (Web::start(), Site::with_settings("[feeds]\nallow_private_addresses = true"));
     for (path, title) in [("/a?token=s3cret", "Harbour Post"), ("/b", "Valley Times")] {
         let feed = web.serve(path, format!("<rss><channel><title>{title}</title></channel></rss>"));
-        succeeds(&mut site.command(&format!("feeds add {feed} --reader ann")));
+        succeeds(&mut site.command(&format!("feeds add {feed} --reader owner")));
     }
     web.reply("/b", 503, &[], "");
-    fails(&mut site.command("feeds refresh --reader ann"));
+    fails(&mut site.command("feeds refresh --reader owner"));
 
     let server = site.serve();
     let browser = admin_of(&server);

@@ -55,7 +55,7 @@ fn signing_out_ends_that_session_for_every_copy_of_its_cookie() {
     let status = |reader: &Reader| reader.client.status("GET /settings", Value::Null);
     assert_eq!(laptop.post("/sign-out", ""), 303);
     assert_eq!([&laptop, &phone, &Reader::with_key(&server, &link)].map(status), [303, 200, 200]);
-    assert_eq!(phone.post("/settings/data", ""), 303);
+    assert_eq!(phone.post("/sign-out", ""), 303);
     assert_eq!(status(&phone), 303);
 
     let tablet = Reader::with_key(&server, &link);

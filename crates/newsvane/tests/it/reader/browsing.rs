@@ -10,7 +10,8 @@ use crate::site::{Server, array, eventually};
 with_chromium!(a_first_run_leads_to_a_page_that_learns, the_demos_link_opens_pages_that_fit_every_screen);
 
 fn events(server: &Server, kind: &str) -> Vec<Value> {
-    let export = server.send("GET /v1/readers/ann/export", Value::Null).body;
+    let ann = server.with_key(&token(server, "ann"));
+    let export = ann.send("GET /v1/readers/ann/export", Value::Null).body;
     export
         .get("events")
         .map(array)
