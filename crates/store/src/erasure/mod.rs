@@ -1,7 +1,7 @@
 //! Erasing readers.
 //!
 //! One short transaction deletes a reader's rows and leaves an [`Erasure`], which voids their credentials and says
-//! what may remain of them elsewhere. Clearing that takes time in proportion to the store. So it is done afterwards,
+//! what may remain of them elsewhere. Clearing that takes time in proportion to the site. So it is done afterwards,
 //! for any number of erasures at once, and is taken up again after a crash.
 
 pub(crate) mod tables;
@@ -35,7 +35,7 @@ pub struct Erasure {
 pub enum Remains {
     /// The erasure is finished.
     Nothing = 0,
-    /// Their reads in snapshots, and their rows in the files' unused space.
+    /// Their reads in snapshots, and their rows in the write-ahead log.
     History = 1,
     /// Besides, the articles of their feeds and all that was derived from those.
     Articles = 2,

@@ -9,7 +9,6 @@ mod migrations;
 mod pool;
 mod restore;
 mod rows;
-mod stale_copies;
 mod tables;
 
 use std::fs::{self, File};
@@ -126,11 +125,10 @@ impl Database for Sqlite {
         Ok(pages > LONG_LOG_PAGES)
     }
 
+    /// `secure_delete` clears the pages, but the write-ahead log holds their old versions until it is emptied.
     fn scrub(&self) -> Result<()> {
-        let mut connection = connect(&self.folder.join(FILE), READER_CACHE_MIB)?;
-        stale_copies::clear(&mut connection)?;
-        // The write-ahead log holds old versions of pages until it is emptied. A checkpoint holds up writers while it
-        // waits for readers, so it waits briefly and often.
+        // A checkpoint holds up writers while it waits for readers, so it waits briefly and often.
+        let connection = connect(&self.folder.join(FILE), READER_CACHE_MIB)?;
         connection.busy_timeout(SCRUB_TURN)?;
         let deadline = Instant::now() + PATIENCE;
         while connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |is_busy| is_busy.get(0))? {

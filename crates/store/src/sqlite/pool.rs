@@ -78,3 +78,28 @@ impl Drop for Lease {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Erasure relies on it. SQLite 3.40 fails this, as it leaves copies of the rows that it moves between pages.
+    #[test]
+    fn a_deleted_row_leaves_no_copy_in_any_page() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("store");
+        let script = "
+            CREATE TABLE t (key INTEGER PRIMARY KEY, text TEXT);
+            WITH RECURSIVE n (k) AS (SELECT 0 UNION ALL SELECT k + 1 FROM n WHERE k < 19999)
+            INSERT INTO t SELECT k * k * k % 1000003 * 20000 + k, iif(k % 5, 'kept', 'gone') || hex(zeroblob(k % 97))
+            FROM n;
+            UPDATE t SET text = text || text WHERE key % 3 = 0;
+            DELETE FROM t WHERE text LIKE 'gone%'";
+        connect(&file, 1).unwrap().execute_batch(script).unwrap();
+        let bytes = std::fs::read(&file).unwrap();
+        assert_eq!(
+            ["kept", "gone"].map(|text| String::from_utf8_lossy(&bytes).contains(text)),
+            [true, false]
+        );
+    }
+}
