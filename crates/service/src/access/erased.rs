@@ -27,8 +27,13 @@ impl Erased {
         Ok(())
     }
 
-    /// As far as this node has heard. A write asks the store again, in its transaction.
+    /// The serial of a reader's last erasure, or 0, as far as this node has heard.
+    pub fn serial(&self, reader: Tombstone) -> i64 {
+        self.serials.read().get(&reader).copied().unwrap_or(0)
+    }
+
+    /// A write asks the store again, in its transaction.
     pub fn voids(&self, pass: Pass) -> bool {
-        self.serials.read().get(&pass.reader).is_some_and(|&serial| serial > pass.serial)
+        self.serial(pass.reader) > pass.serial
     }
 }

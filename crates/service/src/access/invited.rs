@@ -22,13 +22,16 @@ impl Access {
     }
 
     /// Takes a reader for invited if they came in through a link and have feeds of their own.
+    ///
+    /// While the database is away, that is left to their next visit.
     pub fn note_visit(&self, reader: &SignedIn) -> Result<()> {
         let is_new = |view: &View| {
             Ok::<_, Error>(
                 !is_invited(view, reader.id())? && !view.subscriptions(Some(reader.id()))?.is_empty(),
             )
         };
-        if reader.came_by_link() && reader.id().as_str() != OWNER && is_new(&self.node.read()?)? {
+        let is_guest = reader.came_by_link() && reader.id().as_str() != OWNER;
+        if is_guest && !self.node.is_degraded() && is_new(&self.node.read()?)? {
             self.node.write_with(reader.acting_for().pass(), |writer| mark(writer, reader.id()))?;
         }
         Ok(())

@@ -38,7 +38,9 @@ impl Access {
         let claims = match caller.role {
             Role::Admin => {
                 let reader = reader.map_or_else(|| OWNER.parse().map_err(Error::internal), Ok)?;
-                invited::refuse_onlooker(&self.node.read()?, &caller.acting_for(reader.clone())?)?;
+                if reader.as_str() != OWNER {
+                    invited::refuse_onlooker(&self.node.read()?, &caller.acting_for(reader.clone())?)?;
+                }
                 let (serial, expires) =
                     (self.serial_of(&reader)?, Timestamp::now().plus_seconds(ADMIN_SECONDS));
                 Claims { key: caller.key.into(), reader, standing: Standing::Admin, expires, session, serial }

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use newsvane_records::{Id, Timestamp};
-use newsvane_store::{Pass, Tombstone};
+use newsvane_store::{Error as StoreError, Pass, Tombstone};
 use serde::{Deserialize, Serialize};
 
 use super::{Access, BASE64, Caller, Keyring, Role};
@@ -94,14 +94,19 @@ impl Access {
     pub(super) fn verify(&self, purpose: Purpose, text: &str) -> Result<Claims> {
         let claims = purpose.verify(&self.credentials.read().keyring, text)?;
         if self.erased.voids(claims.pass()) {
-            return Err(newsvane_store::Error::Erased.into());
+            return Err(StoreError::Erased.into());
         }
         Ok(claims)
     }
 
     /// The serial for a credential that is issued to a reader now.
     pub(super) fn serial_of(&self, reader: &Id) -> Result<i64> {
-        Ok(self.node.read()?.pass(Tombstone::of(reader))?.serial)
+        let reader = Tombstone::of(reader);
+        // Lists outlast the database, and so should the way to them.
+        match (!self.node.is_degraded()).then(|| self.node.store().read()?.pass(reader)) {
+            None | Some(Err(StoreError::Unavailable(_))) => Ok(self.erased.serial(reader)),
+            Some(pass) => Ok(pass?.serial),
+        }
     }
 
     pub(super) fn sign(&self, purpose: Purpose, claims: &Claims) -> Result<String> {

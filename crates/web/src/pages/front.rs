@@ -49,7 +49,7 @@ pub async fn show(visit: Visit, Query(place): Query<Place>) -> Reply<Response> {
 fn page(visit: &Visit, Place { cursor, after }: Place) -> Reply<Response> {
     let (t, is_first, count) = (visit.t, cursor.is_none(), TOP_STORIES + OTHER_STORIES);
     let list = visit.recommend(ListRequest { count: Some(count), cursor, ..Default::default() })?;
-    if is_first && !list.degraded {
+    if is_first {
         visit.service.access.note_visit(&visit.reader)?;
     }
     let is_newcomer =

@@ -6,7 +6,10 @@ use super::*;
 use crate::site::{eventually, text};
 use crate::succeeds;
 
-with_postgres!(an_erasure_on_one_node_holds_on_all_and_leaves_no_row);
+with_postgres!(
+    an_erasure_on_one_node_holds_on_all_and_leaves_no_row,
+    tokens_are_issued_and_refused_while_the_database_is_away
+);
 
 /// Every row of every table, with any bytes in hexadecimal.
 fn dump(url: &str) -> String {
@@ -45,4 +48,16 @@ fn an_erasure_on_one_node_holds_on_all_and_leaves_no_row() {
         node.server.stop();
     }
     assert_eq!(left(), [false; 5]);
+}
+
+fn tokens_are_issued_and_refused_while_the_database_is_away() {
+    let database = Postgres::start();
+    let node = Node::start(&database.url());
+    let token = || text(&node.ok("POST /v1/tokens", json!({"reader": "ann"}))["token"]).to_owned();
+    let old = token();
+    node.delete("/v1/readers/ann");
+    database.crash();
+    eventually(|| node.metric("degraded") == 1);
+    let sign_in = |token| node.status(&format!("GET /sign-in?key={token}"), Value::Null);
+    assert_eq!([old, token()].map(sign_in), [403, 303]);
 }
