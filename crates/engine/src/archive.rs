@@ -46,6 +46,10 @@ impl Archive {
         self.0.remove(&article);
     }
 
+    pub fn clear(&self) {
+        self.0.clear();
+    }
+
     /// Those of these articles that exist but are not in the corpus, weighed as if they were.
     pub fn load<S: Source>(
         &self,
@@ -99,5 +103,6 @@ impl Archive {
 
 fn weighed(mut document: Document, corpus: &Corpus) -> Arc<Document> {
     document.vector = corpus.vector_of(&document);
+    document.meaning = document.meaning.and_then(|meaning| corpus.space.place(&meaning));
     Arc::new(document)
 }

@@ -15,6 +15,7 @@ mod inspect;
 mod learning;
 mod list;
 mod math;
+mod meaning;
 mod method;
 mod paged;
 mod pipeline;

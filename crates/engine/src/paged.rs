@@ -33,6 +33,12 @@ impl<T: Clone + Default> Paged<T> {
         self.pages.iter().flat_map(|page| page.iter())
     }
 
+    /// Each page with the index of its first value.
+    #[inline]
+    pub fn pages(&self) -> impl DoubleEndedIterator<Item = (usize, &[T; PAGE])> {
+        self.pages.iter().enumerate().map(|(number, page)| (number * PAGE, &**page))
+    }
+
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
         Arc::make_mut(&mut self.pages).iter_mut().flat_map(|page| Arc::make_mut(page).iter_mut())
     }

@@ -20,6 +20,8 @@ pub enum Signal {
     Seen,
     /// Its closeness in words to what the reader read last, has read before, and has passed over.
     Words,
+    /// The same in meaning, and how the articles that mean much the same have done.
+    Meaning,
     /// Its score by multiple topic tracking.
     Interests,
     /// Its score by the reader's own word model, which is fitted where there is no crowd.

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use newsvane_records::{Curation, Subscriptions, Timestamp, Viewer};
+use newsvane_records::{Curation, Embedding, Subscriptions, Timestamp, Viewer};
 use serde::{Deserialize, Serialize};
 
-use crate::corpus::{ArticleKey, Corpus};
+use crate::corpus::{ArticleKey, Corpus, Slot};
 use crate::crowd::{Crowd, Observation};
+use crate::meaning::Meaning;
 use crate::readers::ReaderKey;
 use crate::sweep::Window;
 use crate::{Analyzed, Settings};
@@ -30,6 +31,8 @@ pub struct State {
 pub(crate) enum Change {
     /// Articles, which move the clock no further than the time given.
     Put(Arc<Vec<Analyzed>>, Timestamp),
+    Embed(Arc<Vec<(ArticleKey, Meaning)>>),
+    ForgetMeanings,
     Remove(ArticleKey),
     Curate(ArticleKey, Curation),
     FollowFeeds(Subscriptions),
@@ -83,6 +86,24 @@ impl State {
         self.corpus.find(article).is_some_and(|document| self.corpus.reveals(document, &anybody, now))
     }
 
+    /// The live articles that somebody may see and that are closest in meaning to a text, with their cosines.
+    pub fn nearest(
+        &self,
+        to: &Embedding,
+        viewer: &Viewer,
+        now: Timestamp,
+        count: usize,
+    ) -> Vec<(ArticleKey, f32)> {
+        let (corpus, space) = (&self.corpus, &self.corpus.space);
+        let placed = Meaning::new(to).and_then(|meaning| space.place(&meaning));
+        let Some(direction) = placed.and_then(|placed| space.direction_of(&placed)) else {
+            return Vec::new();
+        };
+        let nearest =
+            corpus.nearest(&direction, count, usize::MAX, |slot| corpus.reveals(&corpus[slot], viewer, now));
+        nearest.into_iter().map(|(slot, cosine)| (corpus[slot].key, cosine)).collect()
+    }
+
     /// The cosine between two articles' words, if both are live and have text.
     pub fn similarity(&self, a: ArticleKey, b: ArticleKey) -> Option<f32> {
         let vector = |key| Some(&self.corpus.find(key)?.vector).filter(|vector| !vector.is_empty());
@@ -93,6 +114,10 @@ impl State {
         match change {
             Change::Put(articles, until) => self.put(articles, *until),
             Change::Rewind(time) => (self.clock, self.window) = (*time, Window::default()),
+            Change::Embed(meanings) => {
+                self.corpus.embed(meanings).into_iter().for_each(|slot| self.judge_by_neighbours(slot));
+            }
+            Change::ForgetMeanings => self.corpus.forget_meanings(),
             Change::Remove(article) => self.corpus.remove(*article),
             Change::Curate(article, curation) => self.corpus.curate(*article, *curation),
             Change::FollowFeeds(feeds) => self.corpus.site_feeds = feeds.clone(),
@@ -126,8 +151,19 @@ impl State {
         }
         for slot in self.corpus.put(live.into_iter()) {
             self.crowd.counts.set_cold_start(slot, &self.corpus.alike(slot, 16), self.clock);
+            self.judge_by_neighbours(slot);
             self.intake += 1;
         }
+    }
+
+    fn judge_by_neighbours(&mut self, slot: Slot) {
+        let Some(own) = &self.corpus[slot].meaning else { return };
+        let mut neighbours = self.corpus.neighbours(slot, 16);
+        // A copy of its text is the same article over again, and says nothing of how its subject does.
+        neighbours.retain(|&(other, _)| {
+            self.corpus[other].meaning.as_ref().is_some_and(|other| !other.is_same_as(own))
+        });
+        self.crowd.counts.set_prior_by_meaning(slot, &neighbours, self.clock);
     }
 
     /// How long a feed's articles live depends on who follows it, which only a sweep looks up.

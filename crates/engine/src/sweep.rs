@@ -39,7 +39,7 @@ impl State {
         let is_crowded = self.corpus.len().saturating_sub(self.window.slots) > live.max_articles / 8 + 64;
         is_crowded
             || self.clock.seconds_since(self.window.swept_at) > DAY
-            || self.corpus.vocabulary.has_drifted()
+            || self.corpus.has_drifted()
             || self.corpus.revision() > MAX_REVISIONS
     }
 

@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
 use foldhash::HashSet;
-use newsvane_records::{Action, Curation, Event, Id, Kind, Subscriptions, Timestamp};
+use newsvane_records::{Action, Curation, Embedding, Event, Id, Kind, Subscriptions, Timestamp};
 use parking_lot::MutexGuard;
 use smallvec::SmallVec;
 
 use crate::crowd::{Observation, ShownLists};
 use crate::learning::{Sampler, Step};
+use crate::meaning::Meaning;
 use crate::readers::Reader;
 use crate::state::Change;
 use crate::{Analyzed, ArticleKey, Engine, Mark, Method, ReaderKey, Source, State, Variant};
@@ -116,6 +117,21 @@ impl<S: Source> Writer<'_, S> {
         let has_evicted = state.window.horizon > Timestamp::MIN;
         self.commit(Change::Rewind(first_event));
         has_evicted
+    }
+
+    /// Gives articles the vectors that have been computed since they came.
+    pub fn put_embeddings(&mut self, embeddings: Vec<(ArticleKey, Embedding)>) -> Result<(), S::Error> {
+        embeddings.iter().for_each(|&(article, _)| self.engine.archive.outdate(article));
+        let meanings =
+            embeddings.iter().filter_map(|(article, embedding)| Some((*article, Meaning::new(embedding)?)));
+        self.commit(Change::Embed(Arc::new(meanings.collect())));
+        self.keep_in_step()
+    }
+
+    /// Drops every vector, as those to come are from another space.
+    pub fn forget_embeddings(&mut self) {
+        self.engine.archive.clear();
+        self.commit(Change::ForgetMeanings);
     }
 
     /// Deletes an article.

@@ -64,7 +64,7 @@ impl<'a> Told<'a> {
     fn dated(&self, Arrived { number, date, first_seen }: Arrived) -> DatedArticle {
         let mut article = Article { published: Some(date), ..self.log.article(number).clone() };
         article.expires.take_if(|_| self.ignores_expiry);
-        DatedArticle { article, first_seen, feeds: Vec::new() }
+        DatedArticle::new(article, first_seen)
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::json::each_item;
-use crate::{Attributes, FEED_ATTRIBUTE, FeedId, Id, Labels, Timestamp};
+use crate::{Attributes, Embedding, FEED_ATTRIBUTE, FeedId, Id, Labels, Timestamp};
 
 /// A piece of news as its publisher describes it. Only the id is required.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,6 +54,10 @@ pub struct Article {
     #[serde(default, deserialize_with = "null_as_empty", skip_serializing_if = "Attributes::is_empty")]
     #[cfg_attr(feature = "openapi", schema(value_type = std::collections::BTreeMap<String, serde_json::Value>))]
     pub attributes: Attributes,
+    /// Your own vector of what it means, in place of the model's. All must have one length.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<Vec<f32>>, min_items = 1, max_items = 4096))]
+    pub embedding: Option<Embedding>,
 }
 
 impl Article {
@@ -74,6 +78,7 @@ impl Article {
             published: None,
             expires: None,
             attributes: Attributes::default(),
+            embedding: None,
         }
     }
 
@@ -138,9 +143,16 @@ pub struct DatedArticle {
     pub first_seen: Timestamp,
     /// The feeds that carry it, first the one that its source is named after. The publisher's own has none.
     pub feeds: Vec<FeedId>,
+    /// The model's vector of its text, once there is one.
+    pub computed: Option<Embedding>,
 }
 
 impl DatedArticle {
+    /// The publisher's own article, for which nothing has been computed.
+    pub fn new(article: Article, first_seen: Timestamp) -> Self {
+        Self { article, first_seen, feeds: Vec::new(), computed: None }
+    }
+
     /// The time from which the article's age is counted.
     pub fn date(&self) -> Timestamp {
         self.article.published.unwrap_or(self.first_seen)

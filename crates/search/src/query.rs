@@ -127,7 +127,7 @@ mod tests {
         for (number, feeds) in (0..).zip(oldest_first) {
             let article = Article { title: Some("Ferry".into()), ..Article::new(Id::from(number)) };
             let first_seen = Timestamp::from_seconds(number as i64);
-            segments.put(&DatedArticle { article, first_seen, feeds }, 0).unwrap();
+            segments.put(&DatedArticle { article, first_seen, feeds, computed: None }, 0).unwrap();
         }
         segments.commit("").unwrap();
 

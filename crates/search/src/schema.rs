@@ -112,7 +112,7 @@ mod tests {
         let fragile = |text: &str| if text == "poison" { panic!("a bug") } else { search_terms(text) };
         let has_document = |body: &str| {
             let article = Article { body: Some(body.into()), ..Article::new(1.into()) };
-            let dated = DatedArticle { article, first_seen: Timestamp::MIN, feeds: Vec::new() };
+            let dated = DatedArticle::new(article, Timestamp::MIN);
             Fields::with_schema().0.document(&dated, 0, fragile).is_some()
         };
         assert_eq!(["poison", "ferry", "the?"].map(has_document), [false, true, false]);

@@ -256,7 +256,7 @@ impl View {
             });
             return None;
         };
-        Some(DatedArticle { article, first_seen: row.first_seen, feeds: feeds.clone() })
+        Some(DatedArticle { article, first_seen: row.first_seen, feeds: feeds.clone(), computed: None })
     }
 
     fn of_reader<T: Default>(&self, id: &Id, query: impl FnOnce(Number) -> Result<T>) -> Result<T> {

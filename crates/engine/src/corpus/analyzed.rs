@@ -6,6 +6,7 @@ use newsvane_text::{Analyzer, Bag};
 use rayon::prelude::*;
 
 use crate::excerpt::{self, excerpt};
+use crate::meaning::Meaning;
 
 /// A headline says more about an article than a sentence of its body does.
 const TITLE_WEIGHT: f32 = 2.0;
@@ -17,13 +18,14 @@ const PARALLEL_BATCH: usize = 16;
 /// An article whose text has been cut into words. That is the slow part of taking one in, and it needs no engine.
 #[derive(Debug)]
 pub struct Analyzed {
-    /// Without its body, and with no more of its title and summary than lists carry.
+    /// Without its body or its embedding, and with no more of its title and summary than lists carry.
     pub(crate) article: Arc<Article>,
     pub(crate) date: Timestamp,
     /// When it came into the world, as far as can be told. An embargo may lie in the future; this does not.
     pub(crate) arrival: Timestamp,
     pub(crate) feeds: Vec<FeedId>,
     pub(crate) bag: Bag,
+    pub(crate) meaning: Option<Arc<Meaning>>,
     has_failed: bool,
 }
 
@@ -63,14 +65,28 @@ impl Analyzed {
 
     fn by(analyse: fn(&Article) -> Bag, dated: DatedArticle) -> Self {
         let date = dated.date();
-        let DatedArticle { mut article, first_seen, feeds } = dated;
+        let DatedArticle { mut article, first_seen, feeds, computed } = dated;
+        let meaning = article
+            .embedding
+            .take()
+            .or(computed)
+            .and_then(|embedding| Meaning::new(&embedding))
+            .map(Arc::new);
         // Stemmers and segmenters are other people's code, run on anybody's text.
         let bag = panic::catch_unwind(AssertUnwindSafe(|| analyse(&article)));
         let (has_failed, bag) = (bag.is_err(), bag.unwrap_or_default());
         (article.body, article.body_html) = (None, None);
         article.title = article.title.map(|title| excerpt(&title, excerpt::TITLE));
         article.summary = article.summary.map(|summary| excerpt(&summary, excerpt::SUMMARY));
-        Self { article: Arc::new(article), date, arrival: date.min(first_seen), feeds, bag, has_failed }
+        Self {
+            article: Arc::new(article),
+            date,
+            arrival: date.min(first_seen),
+            feeds,
+            bag,
+            meaning,
+            has_failed,
+        }
     }
 }
 
@@ -93,7 +109,7 @@ mod tests {
     #[test]
     fn a_panic_costs_an_article_its_words_and_no_more() {
         let article = Article { title: Some("Ferry fares rise".into()), ..Article::new(1.into()) };
-        let dated = DatedArticle { article, first_seen: Timestamp::MIN, feeds: Vec::new() };
+        let dated = DatedArticle::new(article, Timestamp::MIN);
         let [sound, failed] = [Analyzed::new(dated.clone()), Analyzed::by(|_| panic!("a bug"), dated)];
         assert_eq!([sound.has_failed(), failed.has_failed()], [false, true]);
         assert_eq!([&sound, &failed].map(|analyzed| analyzed.bag.counts().iter().count()), [3, 0]);

@@ -6,6 +6,7 @@ use newsvane_text::{Counts, Term, Vector};
 use serde::{Deserialize, Serialize};
 
 use super::{Analyzed, DateKey};
+use crate::meaning::Meaning;
 
 /// The fingerprint of an article's id. It is the same on every node and never changes, so readers and cursors
 /// name articles by it.
@@ -27,6 +28,7 @@ pub(crate) struct Document {
     pub feeds: Arc<[FeedId]>,
     pub(super) counts: Counts,
     pub vector: Vector,
+    pub meaning: Option<Arc<Meaning>>,
     /// Its first and last category, which on most sites are the section and the subsection.
     pub categories: [Option<Term>; 2],
     pub source: Option<Term>,
@@ -35,7 +37,7 @@ pub(crate) struct Document {
 }
 
 impl Document {
-    /// It has no vector until the corpus weighs it.
+    /// It has no vector of words, and its meaning has no place, until the corpus weighs it.
     pub fn new(analyzed: &Analyzed) -> Self {
         let article = &analyzed.article;
         let term = |name: Option<&str>| name.map(Term::of);
@@ -49,6 +51,7 @@ impl Document {
             feeds: if analyzed.feeds.is_empty() { Arc::default() } else { analyzed.feeds.as_slice().into() },
             counts: analyzed.bag.counts(),
             vector: Vector::default(),
+            meaning: analyzed.meaning.clone(),
             categories: [term(article.categories.first()), term(article.categories.last())],
             source: term(article.source.as_deref()),
             story: None,
@@ -71,7 +74,12 @@ impl Document {
 
     /// Whether a reader's profile would learn the same from either.
     pub(super) fn teaches_the_same_as(&self, other: &Self) -> bool {
+        let means_the_same = match (&self.meaning, &other.meaning) {
+            (Some(own), Some(other)) => own.is_same_as(other),
+            (own, other) => own.is_none() && other.is_none(),
+        };
         self.counts == other.counts
+            && means_the_same
             && self.date == other.date
             && self.categories == other.categories
             && self.source == other.source
@@ -80,7 +88,7 @@ impl Document {
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
         let terms = self.counts.bytes() + 8 * self.vector.len();
-        800 + terms + self.article.bytes()
+        800 + terms + self.meaning.as_ref().map_or(0, |meaning| meaning.len()) + self.article.bytes()
     }
 }
 

@@ -6,6 +6,8 @@ mod curation;
 mod document;
 mod facets;
 mod index;
+mod language;
+mod meanings;
 mod slot;
 mod slot_map;
 mod slot_set;
@@ -18,6 +20,7 @@ pub use document::ArticleKey;
 pub(crate) use document::Document;
 pub(crate) use facets::Facet;
 pub(crate) use index::{DateKey, Index};
+pub(crate) use language::Language;
 use newsvane_records::{Curation, Subscriptions, Timestamp, Viewer};
 use newsvane_text::{SharedMap, Vocabulary};
 use serde::{Deserialize, Serialize};
@@ -26,6 +29,7 @@ pub(crate) use slot_map::SlotMap;
 pub(crate) use slot_set::SlotSet;
 
 use crate::Settings;
+use crate::meaning::{Meaning, Sketch, Space};
 use crate::paged::Paged;
 
 /// A batch renews the words' weights at once if the corpus is at most this many times its size, as that then
@@ -40,6 +44,9 @@ pub(crate) struct Corpus {
     documents: Paged<Option<Document>>,
     pub index: Index,
     pub vocabulary: Vocabulary,
+    pub space: Space,
+    /// Those of the live articles' meanings, side by side to be scanned.
+    sketches: Paged<Sketch>,
     stories: SharedMap<ArticleKey, Vec<Slot>>,
     pub curations: Curations,
     /// The feeds whose articles everyone sees.
@@ -52,7 +59,7 @@ pub(crate) struct Corpus {
     story_cosine: f32,
 }
 
-/// Within a generation, no article is evicted and no word's weight changes.
+/// Within a generation, no article is evicted, and neither the words' weights nor the mean of the meanings change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Generation {
     sweeps: u32,
@@ -122,13 +129,42 @@ impl Corpus {
         let mut slots = Vec::from_iter(articles.filter_map(|analyzed| self.describe(analyzed)));
         slots.sort_unstable_by_key(|&slot| self[slot].date_key());
         slots.dedup();
-        if self.vocabulary.has_drifted() && self.index.len() <= RENEWING_BATCHES * slots.len() {
+        if self.has_drifted() && self.index.len() <= RENEWING_BATCHES * slots.len() {
             self.renew_weights();
         } else {
             slots.iter().for_each(|&slot| self.weigh_and_index(slot));
         }
         slots.iter().for_each(|&slot| self.join_story(slot));
         slots
+    }
+
+    /// Gives articles the vectors that have come after them. Returns the slots of those that are live.
+    pub fn embed(&mut self, meanings: &[(ArticleKey, Meaning)]) -> Vec<Slot> {
+        let mut slots = Vec::new();
+        for (article, meaning) in meanings {
+            self.note_revised(*article);
+            if let Some(slot) = self.slot(*article).filter(|&slot| self.get(slot).is_some()) {
+                self.set_meaning(slot, Some(meaning));
+                slots.push(slot);
+            }
+        }
+        if self.space.has_drifted() && self.index.len() <= RENEWING_BATCHES * slots.len() {
+            self.renew_weights();
+        }
+        slots.iter().for_each(|&slot| self.join_story(slot));
+        slots
+    }
+
+    /// Drops every vector of meaning, which starts a new generation.
+    pub fn forget_meanings(&mut self) {
+        self.documents.iter_mut().flatten().for_each(|document| document.meaning = None);
+        (self.space, self.sketches) = Default::default();
+        self.start_generation();
+    }
+
+    /// Whether the words' weights or the mean of the meanings are out of date.
+    pub fn has_drifted(&self) -> bool {
+        self.vocabulary.has_drifted() || self.space.has_drifted()
     }
 
     /// Deletes an article. Its slot keeps the crowd's counts, in case it comes back.
@@ -163,10 +199,11 @@ impl Corpus {
             }
             self.slots = self.slots.iter().filter_map(|(&key, &slot)| Some((key, slots.of(slot)?))).collect();
             self.documents = slots.compact(&self.documents);
+            self.sketches = slots.compact(&self.sketches);
             self.index.renumber(slots);
             self.stories.iter_mut().for_each(|(_, members)| members.retain_mut(|slot| slots.update(slot)));
         }
-        if self.vocabulary.has_drifted() {
+        if self.has_drifted() {
             self.renew_weights();
         }
         self.generation.sweeps += 1;
@@ -187,6 +224,7 @@ impl Corpus {
             Some(held) => {
                 self.index.remove(slot, held);
                 document.vector = held.vector.clone();
+                document.meaning.clone_from(&held.meaning);
                 document.story = held.story;
             }
             None => {
@@ -203,11 +241,20 @@ impl Corpus {
         self.languages.extend(language.map(str::to_ascii_lowercase));
         self.index.insert(slot, &document);
         *self.documents.get_mut(slot.index()) = Some(document);
+        if alike.is_none() {
+            self.set_meaning(slot, analyzed.meaning.as_deref());
+        }
         alike.is_none().then_some(slot)
+    }
+
+    fn start_generation(&mut self) {
+        self.generation.renewals += 1;
+        self.revised.clear();
     }
 
     fn clear(&mut self, slot: Slot) {
         self.leave_story(slot);
+        self.set_meaning(slot, None);
         if let Some(document) = self.documents.get_mut(slot.index()).take() {
             self.index.remove(slot, &document);
             self.index.remove_terms(slot, &document);

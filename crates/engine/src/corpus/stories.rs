@@ -1,12 +1,14 @@
 //! Near-duplicate articles from different sources are one story.
 
-use super::{ArticleKey, Corpus, Slot};
+use super::{ArticleKey, Corpus, Document, Language, Slot};
 use crate::math::{DAY, best};
 
 /// Two reports further apart than this are about two events, however alike their words.
 const MAX_GAP: f64 = 3.0 * DAY;
 /// With fewer terms, a high cosine is chance.
 const MIN_TERMS: usize = 4;
+/// Two articles that are this close in meaning need share only half as much of their words, and none across languages.
+const SAME_MEANING: f32 = 0.75;
 
 impl Corpus {
     /// The other articles of an article's story.
@@ -54,10 +56,19 @@ impl Corpus {
             members.all(|member| member.source.is_some() && member.source != document.source)
                 && self[other].date.seconds_since(document.date).abs() <= MAX_GAP
         };
-        let likely = self.alike(slot, 12).into_iter();
-        let close = likely
-            .filter(|&(other, _)| can_join(other))
-            .map(|(other, _)| (other, document.vector.cosine(&self[other].vector)));
-        best(close, 1).pop().filter(|&(_, cosine)| cosine >= self.story_cosine).map(|(twin, _)| twin)
+        let likely = self.alike(slot, 12).into_iter().chain(self.neighbours(slot, 6));
+        let twins = likely
+            .map(|(other, _)| other)
+            .filter(|&other| can_join(other) && self.are_twins(document, &self[other]));
+        best(twins.map(|other| (other, self.likeness(document, &self[other]))), 1).pop().map(|(twin, _)| twin)
+    }
+
+    /// Meaning alone would join two reports in one language that differ only in a name or a number.
+    fn are_twins(&self, a: &Document, b: &Document) -> bool {
+        let words = a.vector.cosine(&b.vector);
+        let mean_the_same = self.closeness(a, b).is_some_and(|cosine| cosine >= SAME_MEANING);
+        let can_share_words = Language::of(&a.article) == Language::of(&b.article);
+        words >= self.story_cosine
+            || (mean_the_same && (words >= self.story_cosine / 2.0 || !can_share_words))
     }
 }

@@ -70,7 +70,7 @@ impl Corpus {
         let mut index = std::mem::take(&mut self.index);
         index.renew_terms(|slot| &self[slot]);
         self.index = index;
-        self.generation.renewals += 1;
-        self.revised.clear();
+        self.renew_space();
+        self.start_generation();
     }
 }

@@ -38,7 +38,9 @@ pub(crate) struct Tally {
     pub expected_clicks: Scales,
     /// Reads weighted by the log of how much their readers had read before.
     pub experience: Scales,
+    /// By the articles with like words, and by those with a like meaning.
     pub cold_start: ColdStart,
+    pub prior_by_meaning: ColdStart,
     pub last_event: Option<Timestamp>,
     pub last_read: Option<Timestamp>,
     pub first_shown: Option<Timestamp>,
@@ -86,9 +88,18 @@ impl Counts {
 
     /// Judges a new article by those that are like it, given with their cosines.
     pub fn set_cold_start(&mut self, slot: Slot, alike: &[(Slot, f32)], now: Timestamp) {
+        self.by_slot.get_mut(slot.index()).cold_start = self.prior(slot, alike, now);
+    }
+
+    /// The same, for those that are like it in meaning.
+    pub fn set_prior_by_meaning(&mut self, slot: Slot, alike: &[(Slot, f32)], now: Timestamp) {
+        self.by_slot.get_mut(slot.index()).prior_by_meaning = self.prior(slot, alike, now);
+    }
+
+    fn prior(&self, slot: Slot, alike: &[(Slot, f32)], now: Timestamp) -> ColdStart {
         let fading = self.decay.factors(now);
         let ln = |counts: &Scales, scale: usize| (counts[scale] * fading[scale]).ln_1p();
-        let others = || alike.iter().filter(|&&(other, _)| other != slot);
+        let others = || alike.iter().filter(|&&(other, cosine)| other != slot && cosine > 0.0);
         // The total starts above zero, so that a faint likeness says little.
         let total = 0.3 + others().map(|(_, cosine)| cosine).sum::<f32>();
         let mut prior = ColdStart::default();
@@ -99,7 +110,7 @@ impl Counts {
             prior.recent_reads += share * ln(&tally.reads, scale::HOURS);
             prior.click_lift += share * 2.0 * lift;
         }
-        self.by_slot.get_mut(slot.index()).cold_start = prior;
+        prior
     }
 
     /// Notes an event that counts for nothing, but keeps its article live.

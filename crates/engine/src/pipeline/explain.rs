@@ -64,6 +64,7 @@ impl Query<'_> {
                     .and_then(|last| self.similar(last.document?, slot, 2.0 * SIMILAR));
                 like_last.or_else(|| self.shared_words(&self.persona.words().many_reads, slot))
             }
+            Signal::Meaning => self.similar(self.closest_read(document)?, slot, 2.0 * SIMILAR),
             Signal::Interests => self.tracked(self.persona.interests(), slot),
             Signal::Personal => {
                 self.interest_in(self.persona.personal()?.shared(&document.vector, WORDS_IN_A_REASON))
@@ -81,8 +82,18 @@ impl Query<'_> {
     }
 
     pub(super) fn similar(&self, to: &Document, slot: Slot, least_cosine: f32) -> Option<Reason> {
-        let is_similar = to.vector.cosine(&self.corpus[slot].vector) > least_cosine;
+        let is_similar = self.corpus.likeness(to, &self.corpus[slot]) > least_cosine;
         is_similar.then(|| self.naming(ReasonCode::Similar, to))?
+    }
+
+    /// The one of the reader's last reads that is closest in meaning, unless they have since disliked it.
+    fn closest_read(&self, to: &Document) -> Option<&Document> {
+        let sketch = to.meaning.as_ref()?.sketch;
+        let reads = self.recent_reads.iter().filter_map(|read| read.document);
+        let liked =
+            reads.filter(|read| self.reader.interaction(read.key).is_some_and(|met| !met.is_refused()));
+        let alike = liked.filter_map(|read| Some((read, read.meaning.as_ref()?.sketch.likeness(sketch))));
+        alike.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(read, _)| read)
     }
 
     pub(super) fn co_read(&self, slot: Slot) -> Option<Reason> {

@@ -9,6 +9,7 @@ mod eligible;
 mod explain;
 pub(crate) mod features;
 mod filter;
+mod languages;
 mod query;
 mod rerank;
 mod retrievers;
@@ -31,7 +32,8 @@ pub(crate) fn recommend(query: &Query<'_>) -> List {
     if let Some(from) = cursor.dated_from() {
         return query.page_by_date(from, cursor);
     }
-    let scored = Scored::retrieved(query, retrieve(query));
+    let mut scored = Scored::retrieved(query, retrieve(query));
+    languages::prefer_the_readers(query, &mut scored.slots);
     let page = rerank(query, &scored);
     let served = page.iter().map(|placed| query.key(scored.slots[placed.candidate]));
     List {
@@ -70,7 +72,7 @@ pub(crate) fn related(query: &Query<'_>, article: ArticleKey) -> Option<List> {
     let slot = query.corpus.slot(article)?;
     let to = query.corpus.get(slot).filter(|document| query.may_tell_of(document))?;
     let covisited = query.covisited_with_last(1);
-    let score = |slot: Slot| to.vector.cosine(&query.corpus[slot].vector) + covisited.score(slot);
+    let score = |slot: Slot| query.corpus.likeness(to, &query.corpus[slot]) + covisited.score(slot);
     let scored = Scored::by(retrievers::retrieve_related(query, slot), score);
     let mut stories = HashSet::default();
     let page = scored

@@ -34,6 +34,7 @@ impl Profiles {
     /// Keeps a profile, unless it is so slight that folding it again costs less.
     pub fn keep(&self, key: ReaderKey, profile: &Arc<Profile>, has_personal_model: bool) {
         let has_words = profile.summary.words.sums().iter().any(|sum| !sum.terms().is_empty());
+        let has_words = has_words || !profile.summary.meanings.reads.is_empty();
         let slight = if has_words { SLIGHT_HISTORY } else { 4 * SLIGHT_HISTORY };
         let has_subjects = profile.subjects.terms() > SLIGHT_SUBJECTS;
         if profile.history.len() > slight || has_subjects || (has_words && has_personal_model) {

@@ -1,11 +1,14 @@
 //! The verdicts that a profile is folded from.
 
+use std::sync::Arc;
+
 use newsvane_records::Timestamp;
 use newsvane_text::Vector;
 
-use super::Subjects;
+use super::subjects::{Followed, Subjects};
 use crate::archive::Documents;
 use crate::corpus::{ArticleKey, Corpus, Document};
+use crate::meaning::Meaning;
 use crate::readers::{Reader, Verdict};
 
 /// One entry of a history.
@@ -29,6 +32,7 @@ pub(crate) struct Feedback<'a> {
     /// A followed subject has none.
     pub document: Option<&'a Document>,
     pub vector: &'a Vector,
+    pub meaning: Option<&'a Arc<Meaning>>,
     pub time: Timestamp,
     pub verdict: Verdict,
 }
@@ -57,11 +61,16 @@ impl<'a> Library<'a> {
 
     /// There is none if the article is unknown, or the reader has disowned what it is about.
     pub fn feedback(self, &Judgement { about, time, verdict }: &Judgement) -> Option<Feedback<'a>> {
-        let (document, vector) = match about {
-            About::Article(article) => self.document(article).map(|found| (Some(found), &found.vector))?,
-            About::Subject(position) => (None, &self.subjects.followed[position].0),
+        let (document, vector, meaning) = match about {
+            About::Article(article) => {
+                self.document(article).map(|found| (Some(found), &found.vector, &found.meaning))?
+            }
+            About::Subject(position) => {
+                self.subjects.followed.get(position).map(|it| (None, &it.vector, &it.meaning))?
+            }
         };
-        (!self.subjects.disowns(vector, time)).then_some(Feedback { document, vector, time, verdict })
+        let feedback = Feedback { document, vector, meaning: meaning.as_ref(), time, verdict };
+        (!self.subjects.disowns(&feedback)).then_some(feedback)
     }
 }
 
@@ -78,7 +87,7 @@ pub(super) fn history(reader: &Reader, subjects: &Subjects, budget: usize) -> Ve
     keep_latest(&mut history, budget);
     keep_latest(&mut skips, budget.div_ceil(2));
     history.append(&mut skips);
-    for (position, &(_, time)) in subjects.followed.iter().enumerate() {
+    for (position, &Followed { time, .. }) in subjects.followed.iter().enumerate() {
         history.push(Judgement { about: About::Subject(position), time, verdict: Verdict::Found });
     }
     history.sort_unstable_by_key(order);
@@ -116,7 +125,13 @@ pub(super) mod tests {
     }
 
     pub fn on_day(vector: &Vector, day: i64, verdict: Verdict) -> Feedback<'_> {
-        Feedback { document: None, vector, time: Timestamp::from_seconds(day * 86_400), verdict }
+        Feedback {
+            document: None,
+            vector,
+            meaning: None,
+            time: Timestamp::from_seconds(day * 86_400),
+            verdict,
+        }
     }
 
     #[track_caller]

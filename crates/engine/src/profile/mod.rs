@@ -6,6 +6,7 @@
 mod affinity;
 mod cache;
 mod history;
+mod meanings;
 mod mtt;
 mod persona;
 mod personal;
@@ -24,8 +25,8 @@ pub(crate) use affinity::{Affinities, Habits};
 pub(crate) use cache::Profiles;
 use history::Feedback;
 pub(crate) use history::{About, Judgement, Library};
+use meanings::{Directions, Meanings};
 pub(crate) use mtt::{Interests, Matcher};
-use newsvane_records::Preferences;
 pub(crate) use persona::Persona;
 use personal::Personal;
 use subjects::Subjects;
@@ -75,6 +76,7 @@ pub(crate) struct Profile {
 struct Summary {
     interests: Interests,
     words: Words,
+    meanings: Meanings,
     habits: Habits,
     last_liked: Option<Judgement>,
 }
@@ -83,6 +85,7 @@ struct Summary {
 #[derive(Debug, Default)]
 struct Derived {
     static_interests: OnceLock<Box<Matcher>>,
+    directions: OnceLock<Box<Directions>>,
     rocchio: OnceLock<TermSum>,
     personal: OnceLock<Box<Personal>>,
     topic_interest: OnceLock<Vec<f32>>,
@@ -97,9 +100,8 @@ impl Profile {
         load: impl FnOnce(&[Judgement]) -> Result<Documents, E>,
     ) -> Result<Self, E> {
         let Basis { corpus, reader, reader_revision, choices, topics, settings } = basis;
-        let none = Preferences::default();
         let subjects =
-            Subjects::new(choices.map_or(&none, |choices| &choices.preferences), corpus, settings.mtt.t_min);
+            choices.map(|choices| Subjects::new(choices, corpus, settings.mtt.t_min)).unwrap_or_default();
         let history = history::history(reader, &subjects, settings.readers.history);
         let earlier = earlier.filter(|earlier| earlier.subjects == subjects);
         let (start, mut summary) =
@@ -187,6 +189,7 @@ impl Summary {
             let Some(feedback) = library.feedback(judgement) else { continue };
             self.interests.learn(&feedback, settings);
             self.words.learn(&feedback);
+            self.meanings.learn(&feedback, &library.corpus.space);
             self.habits.learn(&feedback);
             if judgement.verdict.is_for() {
                 self.last_liked = Some(*judgement);
@@ -197,7 +200,10 @@ impl Summary {
     fn bytes(&self) -> usize {
         let interests = self.interests.all.iter().map(|interest| &interest.vector);
         let sums = interests.chain(self.words.sums()).map(|sum| size_of_val(sum.terms()));
-        sums.sum::<usize>() + size_of_val(&self.interests.all[..]) + 50 * self.habits.values()
+        sums.sum::<usize>()
+            + size_of_val(&self.interests.all[..])
+            + 50 * self.habits.values()
+            + self.meanings.bytes()
     }
 }
 

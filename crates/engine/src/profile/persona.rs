@@ -6,7 +6,7 @@ use std::cell::OnceCell;
 use newsvane_text::Vector;
 
 use super::{About, Derived, Feedback, Habits, Interests, Judgement, Library, Matcher, Personal, Summary};
-use super::{TermSum, VectorSet, Words, rocchio};
+use super::{Directions, Meanings, TermSum, VectorSet, Words, rocchio};
 use crate::inputs::Inputs;
 use crate::pipeline::Eligible;
 use crate::readers::Verdict;
@@ -75,6 +75,16 @@ impl<'a> Persona<'a> {
 
     pub fn words(&self) -> &Words {
         &self.summary.words
+    }
+
+    pub fn meanings(&self) -> &Meanings {
+        &self.summary.meanings
+    }
+
+    pub fn directions(&self) -> &Directions {
+        self.derived()
+            .directions
+            .get_or_init(|| self.meanings().directions(&self.library.corpus.space).into())
     }
 
     /// The last read, the recent reads, many reads and what was passed over, in that order.

@@ -3,9 +3,9 @@
 use super::{Feedback, TermSum};
 
 /// Each step back, a read counts this much toward the recent ones...
-const RECENT_FADING: f32 = 0.7;
+pub(super) const RECENT_FADING: f32 = 0.7;
 /// ...and toward the many, as does a skip toward what was passed over.
-const SLOW_FADING: f32 = 0.985;
+pub(super) const SLOW_FADING: f32 = 0.985;
 const RECENT_TERMS: usize = 256;
 const MANY_TERMS: usize = 768;
 

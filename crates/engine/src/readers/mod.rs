@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 pub(crate) use cache::{Known, Readers};
 pub(crate) use interaction::{Interaction, Verdict};
-use newsvane_records::{Preferences, Subscriptions};
+use newsvane_records::{Embedding, Preferences, Subscriptions};
 pub(crate) use reader::{RECENT_READS, Reader};
 
 /// The fingerprint of a reader's id. The id itself is in no snapshot and no model.
@@ -20,6 +20,8 @@ pub type ReaderKey = u64;
 pub struct Choices {
     /// The subjects and sources that they follow or mute.
     pub preferences: Preferences,
+    /// What some of those subjects mean, by their words.
+    pub embeddings: Vec<(Vec<String>, Embedding)>,
     /// Their own feeds.
     pub feeds: Subscriptions,
     /// Whether their lists are for nobody but themselves.

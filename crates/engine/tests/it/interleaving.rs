@@ -11,6 +11,7 @@ use crate::site::{Site, article, event, id, ids, minute};
 
 fn dated(name: &str, title: &str, published: i64) -> DatedArticle {
     DatedArticle {
+        computed: None,
         article: article(name, title, published),
         first_seen: minute(published),
         feeds: Vec::new(),

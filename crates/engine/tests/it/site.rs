@@ -104,7 +104,12 @@ impl Site {
     /// Puts articles that some feeds carry.
     pub fn deliver(&mut self, feeds: &[i64], articles: impl IntoIterator<Item = Article>) {
         let feeds = Vec::from_iter(feeds.iter().copied().map(FeedId));
-        let dated = |article| DatedArticle { article, first_seen: minute(self.now), feeds: feeds.clone() };
+        let dated = |article| DatedArticle {
+            article,
+            first_seen: minute(self.now),
+            feeds: feeds.clone(),
+            computed: None,
+        };
         let articles = Vec::from_iter(articles.into_iter().map(dated));
         self.log
             .articles

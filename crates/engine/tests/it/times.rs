@@ -62,8 +62,7 @@ fn what_is_read_or_published_today_joins_a_corpus_that_is_full() {
 fn an_article_from_after_the_present_does_not_fade_the_counts() {
     let mut site = Site::new().stocked();
     site.read("ann", "oil-1");
-    let dated =
-        DatedArticle { article: Article::new(id("stray")), first_seen: minute(365 * DAY), feeds: Vec::new() };
+    let dated = DatedArticle::new(Article::new(id("stray")), minute(365 * DAY));
     let mut writer = site.writer();
     writer.set_present(minute(1));
     writer.put_articles(Analyzed::all(vec![dated])).unwrap();

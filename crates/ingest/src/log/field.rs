@@ -25,7 +25,8 @@ fields! {
     Seconds "seconds", Position "position", EventId "event_id", Uncounted "uncounted",
     Id "id", Title "title", Summary "summary", Body "body", BodyHtml "body_html",
     Url "url", Image "image", Source "source", Language "language", Categories "categories", Tags "tags",
-    Published "published", Expires "expires", Attributes "attributes", FirstSeen "first_seen",
+    Published "published", Expires "expires", Attributes "attributes", Embedding "embedding",
+    FirstSeen "first_seen",
     PublishersOwn "publishers_own", Key "key", Value "value"
 }
 

@@ -55,6 +55,7 @@ impl<'a> Row<'a> {
             published: self.time(Field::Published, calendar)?,
             expires: self.time(Field::Expires, calendar)?,
             attributes: self.get(Field::Attributes, Value::json)?.unwrap_or_default(),
+            embedding: self.get_known(Field::Embedding, Value::embedding)?,
         })
     }
 

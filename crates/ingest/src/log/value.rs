@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::num::NonZeroU32;
 
 use newsvane_records::json::each_item;
-use newsvane_records::{Id, Labels, Timestamp};
+use newsvane_records::{Embedding, Id, Labels, Timestamp};
 use serde::Deserialize;
 
 use crate::Problem;
@@ -81,6 +81,16 @@ impl<'a> Value<'a> {
     /// Spreadsheets write `TRUE`, and Python `True`.
     pub fn flag(self) -> Result<bool, Problem> {
         self.raw().to_lowercase().parse().map_err(|_| Problem::unexpected("true or false", self.raw()))
+    }
+
+    /// A cell has it as JSON, or as NumPy prints it, with spaces for commas.
+    pub fn embedding(self) -> Result<Embedding, Problem> {
+        let Self::Cell(cell) = self else { return self.json() };
+        let parts = cell.trim_matches(['[', ']']).split(|c: char| c == ',' || c.is_whitespace());
+        let numbers = parts.filter(|part| !part.is_empty()).take(Embedding::MAX_LENGTH + 1);
+        let parse = |part: &str| part.parse::<f32>().map_err(|_| Problem::unexpected("a number", part));
+        let numbers = numbers.map(parse).collect::<Result<Vec<_>, _>>()?;
+        Embedding::try_from(numbers).map_err(|error| Problem::Json(error.to_string()))
     }
 
     pub fn list(self) -> Result<Labels, Problem> {

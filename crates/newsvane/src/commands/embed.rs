@@ -1,12 +1,11 @@
 use std::collections::HashMap;
 use std::io::{self, BufWriter, Write};
-use std::sync::Arc;
 
 use anyhow::bail;
 use indicatif::HumanCount;
 use newsvane_encoder::{Cache, Encoder, Model, text_of};
 use newsvane_ingest::{Provenance, Record};
-use newsvane_records::Article;
+use newsvane_records::{Article, Embedding};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -39,8 +38,6 @@ struct Line {
     article: Article,
     #[serde(flatten)]
     provenance: Provenance,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    embedding: Option<Arc<[f32]>>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -59,9 +56,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let bar = progress::bytes("Embedding", reading.total());
     let (mut batch, mut bytes) = (Vec::new(), 0);
     let summary = source.read(|record| {
-        let Record::Article { article, provenance } = record else { return Ok(()) };
+        let Record::Article { mut article, provenance } = record else { return Ok(()) };
+        // One that came with it may be from another space.
+        article.embedding = None;
         bytes += serde_json::to_vec(&article)?.len();
-        batch.push(Line { article, provenance, embedding: None });
+        batch.push(Line { article, provenance });
         if batch.len() >= ARTICLES_PER_CORE * rayon::current_num_threads() || bytes >= BATCH_BYTES {
             printer.print(std::mem::take(&mut batch))?;
             bytes = 0;
@@ -84,7 +83,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 struct Printer {
     encoder: Encoder,
     /// By the hash of the text.
-    remembered: quick_cache::unsync::Cache<blake3::Hash, Arc<[f32]>>,
+    remembered: quick_cache::unsync::Cache<blake3::Hash, Embedding>,
     embedded: u64,
 }
 
@@ -104,16 +103,17 @@ impl Printer {
         let mut waiting: HashMap<String, Vec<&mut Line>> = HashMap::new();
         for line in batch {
             let Some(text) = text_of(&line.article) else { continue };
-            line.embedding = self.remembered.get(&blake3::hash(text.as_bytes())).cloned();
-            if line.embedding.is_none() {
+            line.article.embedding = self.remembered.get(&blake3::hash(text.as_bytes())).cloned();
+            if line.article.embedding.is_none() {
                 waiting.entry(text).or_default().push(line);
             }
         }
         let (texts, lines): (Vec<_>, Vec<_>) = waiting.into_iter().unzip();
         let shares = texts.par_chunks(SHARE).map(|share| self.encoder.embed(share));
-        let vectors = shares.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().map(Arc::<[f32]>::from);
+        let vectors = shares.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().map(Embedding::try_from);
         for ((text, lines), vector) in texts.iter().zip(lines).zip(vectors) {
-            lines.into_iter().for_each(|line| line.embedding = Some(vector.clone()));
+            let vector = vector?;
+            lines.into_iter().for_each(|line| line.article.embedding = Some(vector.clone()));
             self.remembered.insert(blake3::hash(text.as_bytes()), vector);
             self.embedded += 1;
         }

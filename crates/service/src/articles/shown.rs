@@ -40,11 +40,11 @@ impl Articles {
         let (view, now) = (self.node.read()?, self.node.now());
         let viewer = view.viewer(reader)?;
         let mut shown = Vec::new();
-        for DatedArticle { article, first_seen, feeds } in view.articles_by_key(keys)? {
+        for DatedArticle { article, first_seen, feeds, computed } in view.articles_by_key(keys)? {
             let curation: Curation = view.choice(choice_kinds::CURATION, &article.id)?.unwrap_or_default();
             if article.showing_period().contains(&now) && !curation.hidden && viewer.may_see(&feeds) {
                 let seen = viewer.as_seen(&Arc::new(article), &feeds);
-                shown.push(DatedArticle { article: Arc::unwrap_or_clone(seen), first_seen, feeds });
+                shown.push(DatedArticle { article: Arc::unwrap_or_clone(seen), first_seen, feeds, computed });
             }
         }
         shown.sort_by_cached_key(|dated| place_of(dated, keys));

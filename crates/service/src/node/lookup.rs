@@ -49,6 +49,7 @@ impl Source for Lookup<'_> {
     fn choices(&self, reader: &Id) -> Result<Choices> {
         self.read(|view| {
             Ok(Choices {
+                embeddings: Vec::new(),
                 preferences: preferences::stored(view, reader)?,
                 feeds: view.subscriptions(Some(reader))?,
                 is_private: invited::is_invited(view, reader)?,

@@ -24,10 +24,7 @@ fn the_last_copy_of_an_id_wins_and_keeps_the_first_arrival(store: Fixture) {
     assert_eq!(store.commit(|w| w.put_articles(&[(titled("one"), at(5)), (titled("two"), at(5))])), 1);
     assert_eq!(stored(&store, &titled("").id).unwrap().article, titled("two"));
     assert_eq!(store.commit(|w| w.put_articles(&[(titled("three"), at(9))])), 0);
-    assert_eq!(
-        stored(&store, &titled("").id),
-        Some(DatedArticle { article: titled("three"), first_seen: at(5), feeds: vec![] })
-    );
+    assert_eq!(stored(&store, &titled("").id), Some(DatedArticle::new(titled("three"), at(5))));
 }
 
 fn an_article_is_first_seen_at_its_arrival_or_its_first_event(store: Fixture) {
@@ -83,7 +80,7 @@ fn an_unchanged_article_is_no_change(store: Fixture) {
     assert_eq!(store.commit(|w| w.put_articles(&[(article("a"), at(9))])), 0);
     assert_eq!(store.head(), Ok(position));
     store.commit(|w| w.put_articles(&[(article("a"), at(9)), (article("b"), at(2))]));
-    let backdated = DatedArticle { article: article("b"), first_seen: at(2), feeds: vec![] };
+    let backdated = DatedArticle::new(article("b"), at(2));
     assert_eq!(followed(&store, &mut position), [Update::Articles(vec![backdated])]);
 }
 

@@ -13,7 +13,7 @@ on_every_database!(
 );
 
 fn dated(article: Article, seconds: i64) -> Update {
-    Update::Articles(vec![DatedArticle { article, first_seen: at(seconds), feeds: vec![] }])
+    Update::Articles(vec![DatedArticle::new(article, at(seconds))])
 }
 
 fn another_process_follows_each_change_once(store: Fixture) {

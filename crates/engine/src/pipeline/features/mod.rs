@@ -9,12 +9,14 @@ mod audience;
 mod co_read;
 mod content;
 mod crowd;
+mod meaning;
 mod timing;
 
 use newsvane_ranker::{Feature, Table};
 
 use super::Query;
 use crate::corpus::{Document, Slot};
+use crate::math::add_scaled;
 use crate::{Contribution, Signal};
 
 struct Group {
@@ -23,7 +25,7 @@ struct Group {
     fill: fn(&Query<'_>, Columns<'_>),
 }
 
-const GROUPS: [Group; 12] = [
+const GROUPS: [Group; 13] = [
     crowd::TRENDING,
     crowd::CLICK_RATE,
     audience::AUDIENCE,
@@ -32,6 +34,7 @@ const GROUPS: [Group; 12] = [
     timing::OCCASION,
     co_read::CO_READ,
     content::WORDS,
+    meaning::MEANING,
     content::INTERESTS,
     content::PERSONAL,
     affinity::CATEGORY,
@@ -104,6 +107,27 @@ impl Columns<'_> {
         {
             row[self.span.start..][..N].copy_from_slice(&features(slot, document));
         }
+    }
+
+    /// The same, but an article of which nothing is known gets the others' average, so it neither gains nor loses.
+    #[inline(always)]
+    fn fill_known<const N: usize>(self, mut features: impl FnMut(Slot, &Document) -> Option<[f32; N]>) {
+        debug_assert_eq!(self.span.len(), N, "a name for each feature");
+        let (mut sum, mut unknown) = ([0.0; N], Vec::new());
+        for (row, (&slot, document)) in
+            self.rows.chunks_exact_mut(WIDTH).zip(self.slots.iter().zip(self.documents))
+        {
+            let columns = &mut row[self.span.start..][..N];
+            match features(slot, document) {
+                Some(values) => {
+                    columns.copy_from_slice(&values);
+                    add_scaled(&mut sum, 1.0, &values);
+                }
+                None => unknown.push(columns),
+            }
+        }
+        let known = (self.slots.len() - unknown.len()).max(1) as f32;
+        unknown.into_iter().for_each(|columns| columns.copy_from_slice(&sum.map(|sum| sum / known)));
     }
 }
 

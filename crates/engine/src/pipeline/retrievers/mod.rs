@@ -2,6 +2,7 @@
 
 mod crowd;
 mod dates;
+mod meaning;
 mod topics;
 mod words;
 
@@ -22,6 +23,7 @@ fn retrievers(method: Method) -> &'static [Retriever] {
             dates::beside_last_read,
             dates::newest_of_each_source,
             dates::some_newest,
+            meaning::for_blend,
             words::for_blend,
         ],
         Method::Mtt => &[promoted, words::mtt],
@@ -51,6 +53,7 @@ pub(super) fn retrieve_related(query: &Query<'_>, to: Slot) -> Vec<Slot> {
     let mut candidates = Candidates::new(query, 2 * query.request.count.max(20));
     crowd::all_covisited(&mut candidates);
     words::like(&mut candidates, to);
+    meaning::like(&mut candidates, to);
     candidates.slots
 }
 

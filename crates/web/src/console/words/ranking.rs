@@ -16,6 +16,7 @@ impl Words {
             Signal::CoRead => (self.co_read(), self.co_read_is()),
             Signal::Seen => (self.seen(), self.seen_is()),
             Signal::Words => (self.words(), self.words_is()),
+            Signal::Meaning => (self.meaning(), self.meaning_is()),
             Signal::Interests => (self.interests(), self.interests_is()),
             Signal::Personal => (self.personal(), self.personal_is()),
             Signal::Topics => (self.topics(), self.topics_is()),
@@ -42,6 +43,8 @@ phrases! {
     seen_is: "Whether the reader has been shown it", "是否已向这位读者展示过";
     words: "Words", "用词";
     words_is: "Closeness to what was read and passed over", "与读过和略过的文章在用词上的相似度";
+    meaning: "Meaning", "语义";
+    meaning_is: "The same in meaning, and how like articles have done", "语义上的相似度，以及语义相近的文章表现如何";
     interests: "Interests", "兴趣";
     interests_is: "Its match with a tracked interest", "与所追踪兴趣的匹配程度";
     personal: "Own word model", "个人模型";
