@@ -3,10 +3,6 @@ use serde::Serialize;
 
 /// One thing read from a file.
 #[derive(Clone, Debug, PartialEq)]
-#[expect(
-    clippy::large_enum_variant,
-    reason = "records are streamed, and a box would cost more than it saves"
-)]
 pub enum Record {
     /// An article. One that comes again replaces the earlier one.
     Article {

@@ -212,7 +212,7 @@ mod tests {
     #[test]
     fn a_panic_costs_one_poll_of_one_feed_and_shows_in_its_health() {
         let (folder, mut settings) = (tempfile::tempdir().unwrap(), Settings::default());
-        settings.feeds.parallel = NonZero::<u8>::MIN.into();
+        settings.feeds.parallel = NonZero::<u8>::MIN;
         let store = Store::open(&Location::Folder(folder.path().into())).unwrap();
         let feeds = Service::new(store, settings, Clock::Wall).unwrap().feeds;
         for address in ["https://a.example/", "https://b.example/", "https://c.example/"] {
