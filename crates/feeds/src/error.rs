@@ -10,7 +10,9 @@ pub enum Error {
     #[error("that is not an http or https address")]
     NotAnAddress,
     /// The address rule forbids the host.
-    #[error("the host is on a private network, which is refused unless feeds.allow_private_addresses is set")]
+    #[error(
+        "the host is on a private network, which is refused unless feeds.allowed_ranges has it or feeds.allow_private_addresses is set"
+    )]
     PrivateAddress,
     /// The name is unknown, or the connection failed.
     #[error("the server could not be reached: {0}")]

@@ -16,7 +16,7 @@ fn in_chinese(error: &FeedError) -> String {
     match error {
         FeedError::NotAnAddress => "这不是 http 或 https 地址".into(),
         FeedError::PrivateAddress => {
-            "该主机位于私有网络，须设置 feeds.allow_private_addresses 才能访问".into()
+            "该主机位于私有网络，须将其列入 feeds.allowed_ranges 或设置 feeds.allow_private_addresses 才能访问".into()
         }
         FeedError::Unreachable(_) => "无法连接到服务器".into(),
         FeedError::TimedOut(seconds) => format!("服务器未能在 {seconds} 秒内完成响应"),
