@@ -70,6 +70,33 @@ fn readers_who_have_signed_in_all_count_wherever_they_are() {
 }
 
 #[test]
+fn a_read_that_is_taken_back_and_made_again_counts_once() {
+    let site = Site::new();
+    let server = stocked(&site);
+    let ann = server.with_key(text(&server.ok("POST /v1/tokens", json!({"reader": "ann"}))["token"]));
+    for _ in 0..5 {
+        ann.add_events(json!([{"article": "a"}]));
+        assert_eq!(ann.recommend(json!({})), ["b"]);
+        ann.ok("DELETE /v1/readers/ann/events?article=a&kind=read", Value::Null);
+        assert_eq!(ann.recommend(json!({})).len(), 2);
+    }
+    assert_eq!(reads_of(&server, "a"), 1.0);
+}
+
+#[test]
+fn retries_do_not_use_up_the_votes_of_an_address() {
+    let site = Site::new();
+    let server = stocked(&site);
+    let home = browser_at(&server, "192.0.2.1");
+    for visitor in [(); 3].map(|()| new_visitor(&home)) {
+        for _ in 0..3 {
+            visitor.add_events(json!([{"article": "a", "id": "click"}]));
+        }
+    }
+    assert_eq!(reads_of(&server, "a"), 3.0);
+}
+
+#[test]
 fn the_anonymous_showings_from_one_address_are_bounded() {
     let site = Site::new();
     let server = stocked(&site);

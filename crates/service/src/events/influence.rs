@@ -66,7 +66,7 @@ impl Influence {
         counts
     }
 
-    /// Takes back a vote whose event could not be stored, so that its retry counts.
+    /// Takes back a vote whose event could not be stored or was stored already, so that a retry costs one vote.
     pub fn withdraw(&self, vote: &Vote) {
         let (on_article, in_all) = self.throttles(vote);
         on_article.give_back(vote);

@@ -3,6 +3,7 @@
 mod identity;
 mod influence;
 mod new_event;
+mod taken_back;
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ pub(crate) use self::identity::Copies;
 use self::influence::{Influence, Vote};
 pub use self::new_event::NewEvent;
 pub(crate) use self::new_event::{MOST_SECONDS_OUT, SKEW_SECONDS, check};
+use self::taken_back::TakenBack;
 use crate::error::at_most;
 use crate::{ActingFor, Caller, Limits, Node, Quotas, Result, Sender};
 
@@ -40,12 +42,13 @@ pub struct Events {
     node: Arc<Node>,
     quotas: Arc<Quotas>,
     influence: Influence,
+    taken_back: TakenBack,
     limits: Limits,
 }
 
 impl Events {
     pub(crate) fn new(node: Arc<Node>, quotas: Arc<Quotas>, limits: Limits) -> Self {
-        Self { node, quotas, influence: Influence::new(), limits }
+        Self { node, quotas, influence: Influence::new(), taken_back: TakenBack::new(), limits }
     }
 
     /// Refuses a batch of too many events.
@@ -78,12 +81,19 @@ impl Events {
         self.quotas.charge_records(sender, kept, events.iter().map(new_event::bytes).sum())?;
         let votes = match sender {
             Some(Sender::Address(address)) => self.limit_influence(&mut events, address),
-            _ => Vec::new(),
+            Some(Sender::Reader(reader)) => {
+                self.taken_back.mark_repeats(&mut events, reader);
+                Vec::new()
+            }
+            None => Vec::new(),
         };
 
         let dating = if caller.is_admin() { Dating::ByEvents } else { Dating::ByArrival(now) };
         let stored = self.node.store().add_events_with(caller.pass(), events, dating);
-        let new = stored.inspect_err(|_| votes.iter().for_each(|vote| self.influence.withdraw(vote)))?;
+        if matches!(stored, Err(_) | Ok(0)) {
+            votes.iter().for_each(|vote| self.influence.withdraw(vote));
+        }
+        let new = stored?;
         self.node.catch_up()?;
         let unknown_articles = (kept < received).then_some(received - kept);
         Ok(EventCounts { received, new, duplicates: kept - new, unknown_articles })
@@ -91,9 +101,12 @@ impl Events {
 
     /// Takes back a reader's events of one kind about one article, as in undoing a dismissal.
     pub fn retract(&self, reader: &ActingFor, article: &Id, kind: Kind) -> Result<()> {
-        self.node
-            .write_with(reader.pass(), |writer| Ok(writer.retract_events(reader.id(), article, kind)?))
-            .map(drop)
+        self.node.write_with(reader.pass(), |writer| {
+            if writer.retract_events(reader.id(), article, kind)? > 0 {
+                self.taken_back.note(reader.id(), article, kind);
+            }
+            Ok(())
+        })
     }
 
     fn completed(&self, caller: &Caller, events: Vec<NewEvent>, now: Timestamp) -> Result<Vec<Event>> {
