@@ -97,6 +97,9 @@ impl Engine {
 impl<S: Source> Writer<'_, S> {
     /// Adds articles, or replaces those with the same ids.
     pub fn put_articles(&mut self, mut articles: Vec<Analyzed>) -> Result<(), S::Error> {
+        let earlier_parts = self.draft.state.corpus.earlier_parts(&mut articles);
+        // First, so that a copy which has just arrived wins.
+        articles.splice(..0, self.look_up(&earlier_parts)?);
         self.draft.state.corpus.age_back_catalogue(&mut articles);
         self.put(articles, self.present);
         self.keep_in_step()

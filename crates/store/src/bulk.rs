@@ -39,14 +39,19 @@ impl Writer {
 
 impl Bulk<'_> {
     /// Adds events. Repeats are left out, now or at the end.
-    pub fn load_events(&mut self, events: &[Event]) -> Result<()> {
+    ///
+    /// They do not date an article for which the log itself says when it was first seen.
+    pub fn load_events(&mut self, events: &[Event], has_first_seen: impl Fn(&Id) -> bool) -> Result<()> {
         if self.indexes.is_none() && self.added >= MANY_EVENTS {
             self.indexes = self.tables().suspend_event_indexes(self.added)?;
         }
         if self.readers.len() + events.len() > READERS_REMEMBERED {
             self.readers.clear();
         }
-        let sightings = Dating::ByEvents.sightings(events, || Ok(self.latest_event))?.collect();
+        let sightings = Dating::ByEvents.sightings(events, || Ok(self.latest_event))?;
+        let sightings = sightings
+            .map(|(id, time)| (id, if has_first_seen(id) { Timestamp::MAX } else { time }))
+            .collect();
         self.added += self.writer.add_events_of(events, sightings, &mut self.readers)?;
         Ok(())
     }

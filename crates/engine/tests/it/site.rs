@@ -110,7 +110,11 @@ impl Site {
             feeds: feeds.clone(),
             computed: None,
         };
-        let articles = Vec::from_iter(articles.into_iter().map(dated));
+        self.put_dated(Vec::from_iter(articles.into_iter().map(dated)));
+    }
+
+    pub fn put_dated(&mut self, articles: impl IntoIterator<Item = DatedArticle>) {
+        let articles = Vec::from_iter(articles);
         self.log
             .articles
             .extend(articles.iter().map(|dated| (dated.article.id.fingerprint(), dated.clone())));

@@ -41,6 +41,23 @@ fn an_undated_archive_does_not_pass_for_the_newest() {
 }
 
 #[test]
+fn an_undated_archive_in_small_parts_is_aged_from_its_first_but_a_scoop_among_them_is_not() {
+    let mut site = Site::new().stocked();
+    let mut archive = undated(210);
+    for part in 0..11 {
+        let first_seen = minute(5).plus_seconds(f64::from(part));
+        site.put_dated(archive.by_ref().take(20).map(|article| DatedArticle::new(article, first_seen)));
+        if part == 1 {
+            site.put_dated([DatedArticle::new(Article::new(id("scoop")), first_seen.plus_seconds(0.5))]);
+        }
+    }
+    site.now = 6;
+    let list = site.list("anyone", Method::Newest);
+    assert_eq!(ids(&list)[0], "scoop");
+    assert!(!ids(&list).iter().any(|id| id.starts_with("archive")), "{:?}", ids(&list));
+}
+
+#[test]
 fn a_site_with_no_dates_has_no_back_catalogue() {
     let mut site = Site::new();
     site.put(undated(500));

@@ -1,6 +1,6 @@
 //! Writing an import's records.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use newsvane_ingest::{Provenance, Record, State};
 use newsvane_records::{Article, FeedId, Id, Timestamp};
 use newsvane_store::{Bulk, Writer};
@@ -14,6 +14,8 @@ pub struct Loader {
     keys: Keys,
     began: Timestamp,
     copies: Copies,
+    /// The fingerprints of the articles that are dated by their `first_seen`.
+    dated_by_sighting: HashSet<u64>,
     /// The first sighting of an article that comes with none.
     pub default_arrival: Timestamp,
     /// Whether followers are kept from its articles and events, to be told to replay instead.
@@ -28,6 +30,7 @@ impl Loader {
             keys,
             began,
             copies: Copies::default(),
+            dated_by_sighting: HashSet::default(),
             default_arrival: began,
             is_withheld: false,
             outcome: Imported::default(),
@@ -54,7 +57,7 @@ impl Loader {
         let undated = articles.iter().filter(|(_, provenance)| provenance.first_seen.is_none());
         let undated = undated.map(|(article, _)| article.id.clone()).collect();
         self.put_articles(bulk, articles)?;
-        bulk.load_events(&events)?;
+        bulk.load_events(&events, |id| self.dated_by_sighting.contains(&id.fingerprint()))?;
         if self.is_withheld {
             bulk.withhold_changes();
         }
@@ -77,6 +80,9 @@ impl Loader {
     fn put_articles(&mut self, writer: &mut Writer, articles: Vec<(Article, Provenance)>) -> Result<()> {
         let (mut arrivals, mut known) = (Vec::new(), HashMap::<String, FeedId>::default());
         for (mut article, Provenance { first_seen, publishers_own }) in articles {
+            if first_seen.is_some() && article.published.is_none() {
+                self.dated_by_sighting.insert(article.id.fingerprint());
+            }
             let addresses = if publishers_own { Vec::new() } else { article.take_feed_addresses() };
             let mut feeds = Vec::new();
             for address in addresses {

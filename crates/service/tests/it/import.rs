@@ -84,6 +84,22 @@ fn one_dated_row_does_not_date_the_undated() {
 }
 
 #[test]
+fn an_earlier_event_does_not_overrule_an_exported_first_sighting() {
+    let site = Site::new();
+    let rows = [
+        json!({"id": "a", "first_seen": 1_400_086_400}),
+        json!({"reader": "slow clock", "article": "a", "time": 1_400_000_000}),
+    ];
+    let log = tempfile::tempdir().unwrap();
+    for (name, row) in ["articles.jsonl", "events.jsonl"].into_iter().zip(rows) {
+        std::fs::write(log.path().join(name), row.to_string()).unwrap();
+    }
+    site.import_from(log.path()).unwrap();
+    let view = site.node.inspect(&site.admin).unwrap();
+    assert_eq!(view.all_articles().next().unwrap().unwrap().date(), Timestamp::from_seconds(1_400_086_400));
+}
+
+#[test]
 fn alike_anonymous_rows_all_count_but_only_in_the_first_import() {
     let site = Site::new();
     let import = || site.import("events.jsonl", vec![json!({"article": "a", "time": 1_400_000_000}); 50]);

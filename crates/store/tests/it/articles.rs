@@ -7,6 +7,7 @@ on_every_database!(
     the_last_copy_of_an_id_wins_and_keeps_the_first_arrival,
     an_article_is_first_seen_at_its_arrival_or_its_first_event,
     only_times_that_are_borne_out_date_an_article,
+    wrong_clocks_do_not_bear_each_other_out,
     an_article_that_is_published_again_is_replayed_at_its_new_date,
     deleting_an_article_keeps_its_events,
     a_scan_passes_page_boundaries_among_equal_times,
@@ -50,6 +51,26 @@ fn only_times_that_are_borne_out_date_an_article(store: Fixture) {
     store.add_events([&back_fill[..], &[read("v", "outlier", 5000 * DAY)]].concat(), ByEvents).unwrap();
     let seen = names.map(|name| stored(&store, name).unwrap().first_seen);
     assert_eq!(seen, [today, today, today, today, today, last_week].map(at));
+}
+
+fn wrong_clocks_do_not_bear_each_other_out(store: Fixture) {
+    const DAY: i64 = 86_400;
+    let today = 9000 * DAY;
+    store.commit(|w| w.put_articles(&[(article("scoop"), at(today))]));
+    store.add_events(vec![read("r", "scoop", today)], ByEvents).unwrap();
+    let three = |name, times: [i64; 3]| {
+        Vec::from_iter(["r", "s", "t"].into_iter().zip(times).map(|(reader, time)| read(reader, name, time)))
+    };
+    let batches = [
+        three("scoop", [400 * DAY, 5000 * DAY, 8635 * DAY]),
+        three("scoop", [5, 6, 7]),
+        (0..200).map(|k| read("r", "scoop", 8635 * DAY + k)).collect(),
+        [three("other", [today - 7200; 3]), vec![read("u", "scoop", today - DAY)]].concat(),
+    ];
+    for (number, batch) in batches.into_iter().enumerate() {
+        store.add_events(batch, ByEvents).unwrap();
+        assert_eq!(stored(&store, "scoop").unwrap().first_seen, at(today), "batch {number}");
+    }
 }
 
 fn an_article_that_is_published_again_is_replayed_at_its_new_date(store: Fixture) {

@@ -91,7 +91,10 @@ fn a_bulk_load_keeps_the_first_of_each_event_or_nothing(store: Fixture) {
     let load = |ending: Result<()>| {
         store.write(|writer| {
             writer.in_bulk(|bulk| {
-                events.chunks(20_500).chain([&repeats[..]]).try_for_each(|batch| bulk.load_events(batch))?;
+                events
+                    .chunks(20_500)
+                    .chain([&repeats[..]])
+                    .try_for_each(|batch| bulk.load_events(batch, |_| false))?;
                 ending
             })
         })
