@@ -11,7 +11,6 @@
 //! # Ok::<_, newsvane_encoder::Error>(())
 //! ```
 
-mod article;
 mod cache;
 mod config;
 mod encoder;
@@ -25,7 +24,6 @@ pub mod testing;
 mod tokenizer;
 mod weights;
 
-pub use article::text_of;
 pub use cache::{Cache, Progress};
 pub use encoder::{Encoder, Identity};
 pub use error::Error;

@@ -23,6 +23,14 @@ pub enum InvalidEmbedding {
 impl Embedding {
     /// The most numbers that one may have.
     pub const MAX_LENGTH: usize = 4096;
+
+    /// The cosine with another of the same length. It is 0 if either is all zeros.
+    pub fn cosine(&self, other: &Self) -> f32 {
+        let dot = |a: &Self, b: &Self| {
+            a.iter().zip(b.iter()).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum::<f64>()
+        };
+        (dot(self, other) / (dot(self, self) * dot(other, other)).sqrt().max(f64::MIN_POSITIVE)) as f32
+    }
 }
 
 impl TryFrom<Vec<f32>> for Embedding {

@@ -9,6 +9,7 @@ mod choice;
 mod clock;
 mod embedding;
 mod event;
+mod gist;
 mod id;
 pub mod json;
 mod labels;

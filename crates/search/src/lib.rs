@@ -20,3 +20,4 @@ mod tokens;
 
 pub use error::{Error, Result};
 pub use index::SearchIndex;
+pub use query::is_exact;

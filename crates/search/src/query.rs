@@ -58,6 +58,11 @@ pub(crate) fn find(
     Ok(best.into_iter().filter_map(|(rank, _)| rank.key).collect())
 }
 
+/// Whether a query has quotes, and so asks for those very words.
+pub fn is_exact(text: &str) -> bool {
+    text.contains(QUOTES)
+}
+
 fn clauses(text: &str) -> BTreeSet<Clause> {
     let words = search_terms(text).into_iter().map(|found| Clause::Word(spell(found.term)));
     let mut clauses = BTreeSet::from_iter(words);

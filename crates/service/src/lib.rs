@@ -10,6 +10,7 @@
 mod access;
 mod articles;
 mod choice_kinds;
+mod embeddings;
 mod erasure;
 mod error;
 mod events;
@@ -35,6 +36,7 @@ pub use access::{
     SignedIn, Subscriber, Token, TokenRequest,
 };
 pub use articles::{ArticleCounts, Articles, Curated, Shelf};
+pub use embeddings::{EmbeddingOverview, Embeddings, ModelState, Unused};
 pub use error::{Error, Fault, Result};
 pub use events::{EventCounts, Events, NewEvent};
 pub use experiments::{Arm, ArmResult, Experiment, Experiments, Lift, PlacementResult, Rate, Report};

@@ -6,8 +6,8 @@ use crate::erasure::Erasure;
 use crate::node::Progress;
 use crate::retention::Retention;
 use crate::{
-    Access, Articles, Clock, Events, Experiments, Feeds, Insight, Lists, Node, Quotas, Readers, Result,
-    Search, Settings, Transfer,
+    Access, Articles, Clock, Embeddings, Events, Experiments, Feeds, Insight, Lists, Node, Quotas, Readers,
+    Result, Search, Settings, Transfer,
 };
 
 /// The parts, wired together over one store. Their methods block, and any number of threads may call them.
@@ -18,6 +18,8 @@ pub struct Service {
     pub node: Arc<Node>,
     /// Keys, tokens and sessions.
     pub access: Arc<Access>,
+    /// The sentence model, and articles' vectors.
+    pub embeddings: Arc<Embeddings>,
     /// Stored articles, and what editors decide about them.
     pub articles: Arc<Articles>,
     /// What one member of the public may add to the store.
@@ -48,7 +50,8 @@ impl Service {
         let node = Arc::new(Node::new(store, &settings, clock)?);
         let Settings { limits, storage, feeds, .. } = settings;
         let access = Arc::new(Access::new(node.clone())?);
-        let articles = Arc::new(Articles::new(node.clone(), limits));
+        let embeddings = Arc::new(Embeddings::new(node.clone()));
+        let articles = Arc::new(Articles::new(node.clone(), embeddings.clone(), limits));
         let quotas = Arc::new(Quotas::new(&limits));
         let events = Arc::new(Events::new(node.clone(), quotas.clone(), limits));
         let experiments = Arc::new(Experiments::new(node.clone())?);
@@ -64,6 +67,7 @@ impl Service {
         Ok(Self {
             node,
             access,
+            embeddings,
             articles,
             quotas,
             events,
@@ -81,6 +85,7 @@ impl Service {
 
     /// Builds the engines from snapshots or from the log. `progress` is told the events done and their total.
     pub fn load(&self, progress: Progress) -> Result<()> {
+        self.embeddings.keep_in_step()?;
         self.node.load(progress)?;
         if self.node.store().is_shared() {
             // Made with the first token, it would reach the other nodes after the token did.

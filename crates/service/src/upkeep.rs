@@ -16,6 +16,7 @@ const CHECKPOINT_EVERY: Duration = Duration::from_millis(500);
 const FIT_EVERY: Duration = Duration::from_secs(1);
 const DIGEST_EVERY: Duration = Duration::from_millis(250);
 const INDEX_EVERY: Duration = Duration::from_secs(1);
+const EMBED_EVERY: Duration = Duration::from_millis(200);
 const ERASE_EVERY: Duration = Duration::from_secs(1);
 const POLL_EVERY: Duration = Duration::from_secs(3);
 const RETAIN_EVERY: Duration = Duration::from_secs(3600);
@@ -24,7 +25,7 @@ const LAST_WAIT: Duration = Duration::from_secs(30);
 
 type Chore = fn(&Service) -> Result<()>;
 
-/// Threads that follow other processes, poll feeds, fit models, save snapshots and apply retention, until this is dropped.
+/// Threads that follow other processes, poll feeds, embed articles, fit models, save snapshots and apply retention, until this is dropped.
 pub struct Upkeep {
     service: Arc<Service>,
     stops: Vec<Sender<()>>,
@@ -47,6 +48,7 @@ impl Upkeep {
             task("feeds", |service| service.feeds.poll_due(), POLL_EVERY),
             task("reports", |service| service.insight.work_out_reports(), DIGEST_EVERY),
             task("signals", |service| service.insight.work_out_signals(), DIGEST_EVERY),
+            task("embedding", |service| service.embeddings.tend(), EMBED_EVERY),
             task("search", |service| service.search.tend(), INDEX_EVERY),
         ];
         let mut stops = Vec::from_iter(tasks.map(|task| spawn(service, vec![task]).0));

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use newsvane_records::{DatedArticle, Event, Id, Timestamp};
+use newsvane_records::{DatedArticle, Embedding, Event, Id, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::Tombstone;
@@ -24,6 +24,11 @@ pub struct EventMark(pub i64);
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Change {
     Articles(Vec<Number>),
+    Embeddings(Vec<Number>),
+    SpaceEntered,
+    SpaceLeft {
+        has_supplied: bool,
+    },
     Events(Range<Number>),
     Choice {
         kind: String,
@@ -49,6 +54,15 @@ pub enum Update {
     Articles(Vec<DatedArticle>),
     /// This article is deleted.
     ArticleDeleted(Id),
+    /// The articles with these fingerprints have been given computed vectors.
+    Embeddings(Vec<(u64, Embedding)>),
+    /// A model's vectors are in use from now on.
+    SpaceEntered,
+    /// The vectors to come cannot be compared with those so far.
+    SpaceLeft {
+        /// Whether supplied vectors stay, which are not handed over again.
+        has_supplied: bool,
+    },
     /// These events are new. They are in time order.
     Events(Vec<Event>),
     /// Every event below this mark has now been handed over. One follows each [`Events`](Self::Events).

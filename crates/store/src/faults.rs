@@ -15,6 +15,8 @@ pub enum Failure {
     Unreadable,
     /// Its text could not be cut into words, so it is recommended without them.
     Unanalysable,
+    /// The sentence model failed on its text, so it is recommended without a vector.
+    Unembeddable,
 }
 
 /// An article that something went wrong with.

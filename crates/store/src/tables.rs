@@ -7,6 +7,7 @@ use std::path::Path;
 use newsvane_records::{Action, Event, FeedId, Id, Kind, Timestamp};
 
 use crate::codes::fingerprint;
+use crate::embeddings::tables::EmbeddingTables;
 use crate::erasure::tables::ErasureTables;
 use crate::feeds::tables::FeedTables;
 use crate::{Position, Presence, Result};
@@ -29,12 +30,13 @@ pub struct ArticleRow {
     pub entry: Option<Timestamp>,
 }
 
-/// An article's row with its id, its JSON and the feeds that carry it.
+/// An article's row with its id, its JSON, the feeds that carry it and any usable computed vector.
 pub struct Document {
     pub row: ArticleRow,
     pub id: Id,
     pub json: Option<String>,
     pub feeds: Vec<FeedId>,
+    pub embedding: Option<Vec<u8>>,
 }
 
 /// An event with its ids interned.
@@ -94,7 +96,7 @@ pub trait Database: Send + Sync {
     fn delete_snapshot(&self, name: &str) -> Result<()>;
 }
 
-pub trait Tables: ErasureTables + FeedTables + Send {
+pub trait Tables: EmbeddingTables + ErasureTables + FeedTables + Send {
     /// Returns once the transaction is on disk.
     fn commit(self: Box<Self>) -> Result<()>;
     /// A random number that tells this store from any other, its backups included.

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::change::Change;
 use crate::codes::row_count;
+use crate::embeddings::unpack;
 use crate::tables::{ChoiceRow, Document, Mark, Number, Tables};
 use crate::{Error, EventMark, Failure, Faults, FaultyArticle, Position, Result, Update};
 
@@ -104,6 +105,9 @@ impl View {
                 }
                 if articles.is_empty() { Ok(()) } else { take(Update::Articles(articles)) }
             }),
+            Change::Embeddings(numbers) => take(Update::Embeddings(self.computed_embeddings(&numbers)?)),
+            Change::SpaceEntered => take(Update::SpaceEntered),
+            Change::SpaceLeft { has_supplied } => take(Update::SpaceLeft { has_supplied }),
             Change::Events(numbers) => {
                 let mark = EventMark(numbers.end);
                 take(Update::Events(self.tables.events_in(numbers)?))?;
@@ -247,7 +251,10 @@ impl View {
     }
 
     /// There is none if it is not stored, or cannot be read.
-    fn parsed(&self, Document { row, id, json, feeds }: &Document) -> Option<DatedArticle> {
+    pub(crate) fn parsed(
+        &self,
+        Document { row, id, json, feeds, embedding }: &Document,
+    ) -> Option<DatedArticle> {
         let Ok(article) = serde_json::from_str(json.as_deref()?) else {
             self.faults.note(FaultyArticle {
                 id: id.clone(),
@@ -256,7 +263,8 @@ impl View {
             });
             return None;
         };
-        Some(DatedArticle { article, first_seen: row.first_seen, feeds: feeds.clone(), computed: None })
+        let computed = embedding.as_deref().and_then(unpack);
+        Some(DatedArticle { article, first_seen: row.first_seen, feeds: feeds.clone(), computed })
     }
 
     fn of_reader<T: Default>(&self, id: &Id, query: impl FnOnce(Number) -> Result<T>) -> Result<T> {

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::change::Change;
 use crate::dating::{self, Dating};
+use crate::embeddings::Edit;
 use crate::tables::{ArticleRow, EventRow, NOBODY, Number, Tables};
 use crate::{Result, Subscription, View};
 
@@ -16,6 +17,8 @@ pub type Arrival = (Article, Timestamp);
 /// A transaction. It reads as a [`View`] that includes its own writes.
 pub struct Writer {
     view: View,
+    /// Changes that the articles must not come before, and that are never withheld.
+    first: Vec<Change>,
     /// The articles written, whose change goes first so that events find their articles.
     articles: Vec<Number>,
     changes: Vec<Change>,
@@ -31,14 +34,14 @@ impl Deref for Writer {
 
 impl Writer {
     pub(crate) fn new(view: View) -> Self {
-        Self { view, articles: Vec::new(), changes: Vec::new() }
+        Self { view, first: Vec::new(), articles: Vec::new(), changes: Vec::new() }
     }
 
     pub(crate) fn commit(mut self) -> Result<()> {
         self.articles.sort_unstable();
         self.articles.dedup();
         let articles = (!self.articles.is_empty()).then_some(Change::Articles(self.articles));
-        let changes = articles.iter().chain(&self.changes).map(serde_json::to_string);
+        let changes = self.first.iter().chain(&articles).chain(&self.changes).map(serde_json::to_string);
         self.view.tables.append_changes(&changes.collect::<Result<Vec<_>, _>>()?)?;
         self.view.tables.commit()
     }
@@ -60,14 +63,16 @@ impl Writer {
         let held: HashMap<_, _> =
             held.into_iter().filter_map(|held| Some((held.row.number, held.json?))).collect();
 
-        let (mut documents, mut changed) = (Vec::new(), Vec::new());
+        let (mut documents, mut edits, mut changed) = (Vec::new(), Vec::new(), Vec::new());
         for (slot, (article, _)) in last_copies {
             let (row, json) = (rows[slot], serde_json::to_string(article)?);
             let first_seen = row.first_seen.min(seen[slot].1);
             let entry = Some(dating::entry(first_seen, article.published.unwrap_or(first_seen)));
             let dated = ArticleRow { first_seen, entry, ..row };
-            let is_edited = held.get(&row.number) != Some(&json);
+            let held = held.get(&row.number).map(String::as_str);
+            let is_edited = held != Some(&json);
             if is_edited {
+                edits.push(Edit { number: row.number, article, held });
                 documents.push((row.number, Some(json)));
             }
             if is_edited || dated != row {
@@ -76,6 +81,7 @@ impl Writer {
         }
         self.tables().set_documents(&documents)?;
         self.update_articles(&changed)?;
+        self.revise_embeddings(&edits)?;
         Ok(rows.len() - stored.len())
     }
 
@@ -90,6 +96,7 @@ impl Writer {
         let rows: Vec<_> = stored.map(|found| ArticleRow { entry: None, ..found.row }).collect();
         self.tables().set_documents(&Vec::from_iter(rows.iter().map(|row| (row.number, None))))?;
         self.tables().update_articles(&rows)?;
+        self.delete_embeddings(&Vec::from_iter(rows.iter().map(|row| row.number)))?;
         self.articles.extend(rows.iter().map(|row| row.number));
         Ok(rows.len())
     }
@@ -232,6 +239,10 @@ impl Writer {
         if self.changes.last() != Some(&change) {
             self.changes.push(change);
         }
+    }
+
+    pub(crate) fn announce_first(&mut self, change: Change) {
+        self.first.push(change);
     }
 
     pub(crate) fn withhold(&mut self, change: &Change) {

@@ -26,6 +26,7 @@ const ASSETS: &[(&str, &str, &str)] = &[
         concat!(include_str!("../assets/style/stories.css"), include_str!("../assets/style/reader.css")),
     ),
     ("stories.js", SCRIPT, include_str!("../assets/stories.js")),
+    ("model.js", SCRIPT, include_str!("../assets/model.js")),
     ("keys.js", SCRIPT, include_str!("../assets/keys.js")),
 ];
 

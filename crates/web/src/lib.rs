@@ -13,6 +13,7 @@ mod form;
 mod guard;
 mod language;
 mod layout;
+mod model_offer;
 mod pages;
 mod story;
 mod visit;

@@ -47,6 +47,9 @@ fn newsvane() -> Command {
     let binary = env::var_os("NEWSVANE_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_newsvane").into());
     let mut command = Command::new(path::absolute(binary).unwrap());
     command.env_remove("NEWSVANE_LOG");
+    if env::var_os("NEWSVANE_MODEL").is_none() {
+        command.env("NEWSVANE_MODEL", "none");
+    }
     command
 }
 

@@ -3,7 +3,7 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::bail;
 use indicatif::HumanCount;
-use newsvane_encoder::{Cache, Encoder, Model, text_of};
+use newsvane_encoder::{Cache, Encoder, Model};
 use newsvane_ingest::{Provenance, Record};
 use newsvane_records::{Article, Embedding};
 use rayon::prelude::*;
@@ -102,7 +102,7 @@ impl Printer {
     fn embed(&mut self, batch: &mut [Line]) -> anyhow::Result<()> {
         let mut waiting: HashMap<String, Vec<&mut Line>> = HashMap::new();
         for line in batch {
-            let Some(text) = text_of(&line.article) else { continue };
+            let Some(text) = line.article.gist() else { continue };
             line.article.embedding = self.remembered.get(&blake3::hash(text.as_bytes())).cloned();
             if line.article.embedding.is_none() {
                 waiting.entry(text).or_default().push(line);

@@ -80,7 +80,7 @@ pub enum Command {
         ("Each token's topic", "newsvane topics tokens.txt --tokenized --assignments topics.txt"),
     ]))]
     Topics(topics::Args),
-    /// Download a sentence model, which `embed` needs
+    /// Download a sentence model, so that articles are matched by meaning
     #[command(after_help = examples(&[("The default model", "newsvane model fetch")]))]
     Model(model::Args),
     /// Print articles as JSON lines, each that has text with its `embedding`
@@ -112,7 +112,7 @@ impl Command {
             Self::Restore(args) => backup::restore(args),
             Self::Evaluate(args) => evaluate::run(*args, settings),
             Self::Topics(args) => topics::run(args),
-            Self::Model(args) => model::run(args),
+            Self::Model(args) => model::run(args, settings),
             Self::Embed(args) => embed::run(*args),
             Self::Completions(args) => completions::run(args),
         }

@@ -2,12 +2,14 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::bail;
-use indicatif::DecimalBytes;
+use indicatif::{DecimalBytes, HumanCount};
 use newsvane_encoder::{Cache, Encoder, Hub, Model, Name, Progress};
 
+use crate::data::{Data, OPERATOR};
 use crate::examples::examples;
 use crate::model::Choice;
 use crate::progress;
+use crate::settings::Settings;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,9 +27,24 @@ enum Action {
         ("A small one for English (91 MB)", "newsvane model fetch --model sentence-transformers/all-MiniLM-L6-v2"),
     ]))]
     Fetch(Choice),
+    /// Delete the embeddings that the stored articles were sent with
+    ///
+    /// Articles can then be sent with embeddings of another length, or be embedded by the server's model.
+    #[command(after_help = examples(&[("Even beside a server", "newsvane model forget")]))]
+    Forget(Data),
 }
 
-pub fn run(Args { action: Action::Fetch(choice) }: Args) -> anyhow::Result<()> {
+pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
+    match args.action {
+        Action::Fetch(choice) => make_ready(choice),
+        Action::Forget(data) => {
+            let deleted = data.open_existing(settings.service)?.embeddings.forget(&OPERATOR)?;
+            Ok(writeln!(io::stdout(), "Deleted the embeddings of {} articles", HumanCount(deleted as u64))?)
+        }
+    }
+}
+
+fn make_ready(choice: Choice) -> anyhow::Result<()> {
     let folder = match choice.model {
         Model::Default => fetch(&Name::default())?,
         Model::Hub(name) => fetch(&name)?,

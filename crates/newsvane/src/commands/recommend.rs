@@ -4,6 +4,7 @@ use newsvane_records::{Id, Timestamp};
 use newsvane_service::{Clock, List, ListRequest, Method};
 
 use crate::data::{self, Data, OPERATOR};
+use crate::model::Choice;
 use crate::names::one_of;
 use crate::settings::Settings;
 use crate::table::{Column, Table};
@@ -26,6 +27,8 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     data: Data,
+    #[command(flatten)]
+    model: Choice,
 }
 
 pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
@@ -33,6 +36,7 @@ pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     let (reader, method, count) = (Some(args.reader.clone()), args.method, Some(args.count));
     let request = ListRequest { reader, method, count, ..ListRequest::default() };
     let question = service.lists.recommend(OPERATOR.caller(), request)?;
+    args.model.lend(&service)?;
     data::load(&service)?;
     let list = service.lists.answer(question)?;
 

@@ -8,6 +8,7 @@ use newsvane_service::{Service, Upkeep};
 
 use crate::data::{self, Data, OPERATOR};
 use crate::logs::Logs;
+use crate::model::Choice;
 use crate::settings::Settings;
 
 /// Not a flag, as other users of the machine can read a command's arguments.
@@ -19,6 +20,8 @@ pub struct Args {
     listen: Listen,
     #[command(flatten)]
     data: Data,
+    #[command(flatten)]
+    model: Choice,
     #[command(flatten)]
     logs: Logs,
 }
@@ -40,6 +43,7 @@ pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     if let Some(key) = env::var_os(KEY_VARIABLE) {
         service.access.supply_admin_key(&OPERATOR, &key.to_string_lossy()).context(KEY_VARIABLE)?;
     }
+    args.model.serve(&service)?;
     let server = args.listen.start(&service, &settings.server)?;
     if let Some(key) = service.access.ensure_admin_key(&OPERATOR)? {
         println!(

@@ -7,6 +7,7 @@ mod console;
 mod damage;
 mod demo;
 mod docs;
+mod embeddings;
 mod evaluate;
 mod feeds;
 mod meaning;
@@ -21,7 +22,7 @@ mod upgrade;
 
 use std::process::{Command, Output};
 
-/// The binary, deaf to the environment's settings.
+/// The binary, deaf to the environment's settings and blind to the user's models.
 fn newsvane() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_newsvane"));
     for name in std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()) {
@@ -30,6 +31,7 @@ fn newsvane() -> Command {
             command.env_remove(name);
         }
     }
+    command.env("XDG_CACHE_HOME", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"));
     command
 }
 

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use newsvane_records::{Article, DatedArticle, FEED_ATTRIBUTE, FeedId};
 use newsvane_store::{Arrival, View, Writer};
 
+use super::EmbeddingLength;
 use crate::access::invited::open_to_admins;
 use crate::{Error, Result};
 
@@ -56,6 +57,12 @@ pub(super) fn as_admins_see(view: &View, mut dated: DatedArticle) -> Result<Opti
 /// One that is given no feeds is the publisher's own, unless it is a feed's article that is being sent again.
 pub(crate) fn put(writer: &mut Writer, articles: Vec<(Arrival, Vec<FeedId>)>) -> Result<usize> {
     let (mut arrivals, mut carriers): (Vec<_>, Vec<_>) = articles.into_iter().unzip();
+    if arrivals.iter().any(|(article, _)| article.embedding.is_some()) {
+        let mut length = EmbeddingLength::of(writer)?;
+        for (index, (article, _)) in arrivals.iter().enumerate() {
+            length.check(article).map_err(|error| error.at(index))?;
+        }
+    }
     let ids = Vec::from_iter(arrivals.iter().map(|(article, _)| &article.id));
     let held = HashMap::from_iter(writer.carriers(&ids)?);
     for ((article, _), feeds) in arrivals.iter_mut().zip(&mut carriers) {

@@ -2,6 +2,7 @@
 
 pub(crate) mod carriers;
 pub(crate) mod curation;
+mod length;
 mod shown;
 mod size;
 
@@ -14,10 +15,11 @@ use utoipa::ToSchema;
 
 use self::carriers::Addresses;
 pub use self::curation::Curated;
+pub(crate) use self::length::EmbeddingLength;
 pub use self::shown::Shelf;
 pub(crate) use self::size::check_size;
 use crate::error::at_most;
-use crate::{Admin, Error, Limits, Node, Result, choice_kinds};
+use crate::{Admin, Embeddings, Error, Limits, Node, Result, choice_kinds};
 
 /// What became of a batch of articles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
@@ -33,12 +35,13 @@ pub struct ArticleCounts {
 /// Stored articles, and what editors decide about them.
 pub struct Articles {
     node: Arc<Node>,
+    embeddings: Arc<Embeddings>,
     limits: Limits,
 }
 
 impl Articles {
-    pub(crate) fn new(node: Arc<Node>, limits: Limits) -> Self {
-        Self { node, limits }
+    pub(crate) fn new(node: Arc<Node>, embeddings: Arc<Embeddings>, limits: Limits) -> Self {
+        Self { node, embeddings, limits }
     }
 
     /// Refuses a batch of too many articles.
@@ -55,13 +58,14 @@ impl Articles {
         }
         let now = self.node.now();
         let arrivals = Vec::from_iter(articles.into_iter().map(|article| ((article, now), Vec::new())));
-        self.node.write(|writer| {
+        let new = self.node.write(|writer| {
             for ((article, _), _) in &arrivals {
                 writer.delete_choice(choice_kinds::DELETION, &article.id)?;
             }
-            let new = carriers::put(writer, arrivals)?;
-            Ok(ArticleCounts { received, new, replaced: received - new })
-        })
+            carriers::put(writer, arrivals)
+        })?;
+        self.embeddings.keep_in_step()?;
+        Ok(ArticleCounts { received, new, replaced: received - new })
     }
 
     /// A stored article as it was sent, even if it is embargoed, expired or hidden. A feed's has its addresses.

@@ -75,7 +75,7 @@ impl Node {
     ) -> Result<T> {
         let (replica, position) =
             variant.and_then(|name| self.find_variant(name)).unwrap_or((self.main(), 0));
-        let (memory, lookup) = (replica.memory(), Lookup { reach, clock: self.clock });
+        let (memory, lookup) = (replica.memory(), Lookup::new(reach, self.clock).with_model(self.model()));
         let answers = memory.engine.answers(&memory.engine.variants()[position], &lookup);
         ask(&if is_lenient { answers.lenient() } else { answers })
     }

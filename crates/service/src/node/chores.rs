@@ -98,6 +98,6 @@ impl Node {
     }
 
     fn lookup(&self) -> Lookup<'_> {
-        Lookup { reach: Reach::Store(&self.store), clock: self.clock }
+        Lookup::new(Reach::Store(&self.store), self.clock).with_model(self.model())
     }
 }

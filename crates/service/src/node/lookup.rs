@@ -1,16 +1,19 @@
 //! How an engine looks things up in the store.
 
 use newsvane_engine::{ArticleKey, Choices, Mark, Source};
-use newsvane_records::{Action, DatedArticle, FeedId, Id};
+use newsvane_records::{Action, DatedArticle, FeedId, Id, Preferences};
 use newsvane_store::{EventMark, Store, View};
 
+use super::Model;
 use crate::access::invited;
 use crate::readers::preferences;
 use crate::{Clock, Error, Result};
 
 pub(crate) struct Lookup<'a> {
-    pub(super) reach: Reach<'a>,
-    pub(super) clock: Clock,
+    reach: Reach<'a>,
+    clock: Clock,
+    /// What gives readers' subjects their vectors. The writer has none, as no write may wait for it.
+    model: Option<&'a Model>,
 }
 
 #[derive(Clone, Copy)]
@@ -23,7 +26,15 @@ pub(super) enum Reach<'a> {
     Memory,
 }
 
-impl Lookup<'_> {
+impl<'a> Lookup<'a> {
+    pub(super) fn new(reach: Reach<'a>, clock: Clock) -> Self {
+        Self { reach, clock, model: None }
+    }
+
+    pub(super) fn with_model(self, model: Option<&'a Model>) -> Self {
+        Self { model, ..self }
+    }
+
     fn read<T>(&self, read: impl FnOnce(&View) -> Result<T>) -> Result<T> {
         match self.reach {
             Reach::Store(store) => read(&store.read()?),
@@ -47,14 +58,21 @@ impl Source for Lookup<'_> {
     }
 
     fn choices(&self, reader: &Id) -> Result<Choices> {
-        self.read(|view| {
-            Ok(Choices {
+        let (choices, model) = self.read(|view| {
+            let choices = Choices {
                 embeddings: Vec::new(),
                 preferences: preferences::stored(view, reader)?,
                 feeds: view.subscriptions(Some(reader))?,
                 is_private: invited::is_invited(view, reader)?,
-            })
-        })
+            };
+            let Preferences { followed, muted, .. } = &choices.preferences;
+            match self.model.filter(|_| !followed.is_empty() || !muted.is_empty()) {
+                Some(model) if model.is_in_use(view)? => Ok((choices, Some(model))),
+                _ => Ok((choices, None)),
+            }
+        })?;
+        let embeddings = model.map(|model| model.embed_subjects(&choices.preferences));
+        Ok(Choices { embeddings: embeddings.unwrap_or_default(), ..choices })
     }
 
     fn readers_feeds(&self) -> Result<Vec<Vec<FeedId>>> {

@@ -6,6 +6,7 @@ mod answering;
 mod chores;
 mod freshness;
 mod lookup;
+mod model;
 mod replica;
 mod status;
 
@@ -19,6 +20,7 @@ use newsvane_store::{Pass, Presence, Store, View, Writer};
 pub(crate) use self::answering::Answer;
 use self::freshness::Freshness;
 pub(crate) use self::lookup::Lookup;
+pub(crate) use self::model::Model;
 pub(crate) use self::replica::Progress;
 use self::replica::Replica;
 use self::status::Counters;
@@ -33,6 +35,7 @@ pub struct Node {
     clock: Clock,
     /// The main settings' first. A variant has one of its own only if it counts or weighs articles otherwise.
     replicas: Vec<Replica>,
+    model: OnceLock<Model>,
     freshness: Freshness,
     counters: Counters,
     snapshot_interval: Duration,
@@ -56,6 +59,7 @@ impl Node {
             store,
             clock,
             replicas: groups.into_iter().map(|variants| Replica::new(variants, clock)).collect(),
+            model: OnceLock::new(),
             freshness: Freshness::default(),
             counters: Counters::default(),
             snapshot_interval: Duration::from_secs(settings.storage.snapshot_seconds.max(1).into()),
@@ -146,6 +150,20 @@ impl Node {
             writer.admit(pass)?;
             work(writer)
         })
+    }
+
+    pub(crate) fn model(&self) -> Option<&Model> {
+        self.model.get()
+    }
+
+    /// Uses a sentence model from now on. Readers' subjects are then looked up again, to get their vectors.
+    pub(crate) fn take_model(&self, model: Model) -> Result<()> {
+        self.model.get_or_init(|| model);
+        if self.require_ready().is_err() {
+            return Ok(());
+        }
+        let view = self.read()?;
+        self.replicas.iter().try_for_each(|replica| replica.memory().outdate_all_choices(&view))
     }
 
     pub(crate) fn has_variant(&self, name: &str) -> bool {

@@ -36,6 +36,10 @@ pub struct Status {
     pub upkeep_failures: u64,
     /// Articles that could not be read or analysed, up to a hundred.
     pub faulty_articles: u64,
+    /// Articles that awaited a vector when they were last counted.
+    pub embedding_backlog: u64,
+    /// Articles' texts that this node has embedded.
+    pub embedded_texts: u64,
 }
 
 /// The value of one figure.
@@ -55,11 +59,21 @@ pub(super) struct Counters {
     pub fits: AtomicU64,
     pub adoptions: AtomicU64,
     pub failures: AtomicU64,
+    pub embedding_backlog: AtomicU64,
+    pub embedded_texts: AtomicU64,
 }
 
 impl Node {
     pub(crate) fn count_upkeep_failure(&self) {
         self.counters.failures.fetch_add(1, Relaxed);
+    }
+
+    pub(crate) fn count_embedded_texts(&self, count: usize) {
+        self.counters.embedded_texts.fetch_add(count as u64, Relaxed);
+    }
+
+    pub(crate) fn set_embedding_backlog(&self, count: u64) {
+        self.counters.embedding_backlog.store(count, Relaxed);
     }
 
     /// The main engine's figures. It does no I/O and never waits for the engine.
@@ -81,13 +95,15 @@ impl Node {
             is_degraded: self.is_degraded(),
             upkeep_failures: self.counters.failures.load(Relaxed),
             faulty_articles: self.store.faults().all().len() as u64,
+            embedding_backlog: self.counters.embedding_backlog.load(Relaxed),
+            embedded_texts: self.counters.embedded_texts.load(Relaxed),
         }
     }
 }
 
 impl Status {
     /// Each figure with its name and meaning.
-    pub fn measurements(&self) -> [(&'static str, &'static str, Measurement); 14] {
+    pub fn measurements(&self) -> [(&'static str, &'static str, Measurement); 16] {
         use Measurement::{Level, Time, Total};
         [
             ("live_articles", "Articles that can be recommended", Level(self.live_articles)),
@@ -104,6 +120,8 @@ impl Status {
             ("degraded", "1 while lists may lack acknowledged writes", Level(self.is_degraded.into())),
             ("upkeep_failures", "Failures of background work", Total(self.upkeep_failures)),
             ("faulty_articles", "Articles that could not be read or analysed", Level(self.faulty_articles)),
+            ("embedding_backlog", "Articles that await a vector", Level(self.embedding_backlog)),
+            ("embedded_texts", "Articles' texts that this node has embedded", Total(self.embedded_texts)),
         ]
     }
 }

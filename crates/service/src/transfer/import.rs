@@ -6,6 +6,7 @@ use super::loading::Loader;
 use super::reading::{BatchSize, in_batches};
 use super::span::Span;
 use super::{Keys, Transfer};
+use crate::articles::EmbeddingLength;
 use crate::pacing::giving_way;
 use crate::{Admin, Error, Result, choice_kinds};
 
@@ -52,8 +53,9 @@ impl Transfer {
     fn import_at_once(&self, source: &Source, mut loader: Loader, progress: impl Fn()) -> Result<Imported> {
         self.node.write(|writer| {
             let (store_latest, mut span, mut undated) = (writer.latest_event()?, Span::default(), Vec::new());
+            let length = EmbeddingLength::of(writer)?;
             let (read, new_events) = writer.in_bulk(|bulk| {
-                in_batches(source, &self.limits, LARGE, |batch| {
+                in_batches(source, &self.limits, length, LARGE, |batch| {
                     span.cover(&batch);
                     undated.extend(loader.write(bulk, batch)?);
                     progress();
@@ -72,7 +74,8 @@ impl Transfer {
 
     fn import_in_steps(&self, source: &Source, mut loader: Loader, progress: impl Fn()) -> Result<Imported> {
         let (mut span, mut experiments) = (Span::default(), Vec::new());
-        let read = in_batches(source, &self.limits, LARGE, |batch| {
+        let length = EmbeddingLength::of(&self.node.read()?)?;
+        let read = in_batches(source, &self.limits, length, LARGE, |batch| {
             span.cover(&batch);
             experiments.extend(batch.into_iter().filter_map(|record| match record {
                 Record::State(state) if state.kind == choice_kinds::EXPERIMENT => Some(state),
@@ -103,7 +106,8 @@ impl Transfer {
     }
 
     fn write_in_steps(&self, source: &Source, loader: &mut Loader, progress: impl Fn()) -> Result<Summary> {
-        in_batches(source, &self.limits, SMALL, |mut batch| {
+        let length = EmbeddingLength::of(&self.node.read()?)?;
+        in_batches(source, &self.limits, length, SMALL, |mut batch| {
             batch.retain(
                 |record| !matches!(record, Record::State(state) if state.kind == choice_kinds::EXPERIMENT),
             );

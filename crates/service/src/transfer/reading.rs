@@ -7,7 +7,7 @@ use newsvane_ingest::{Place, Provenance, Record, Source, Summary};
 use newsvane_records::{Article, Timestamp};
 
 use super::choices;
-use crate::articles::check_size;
+use crate::articles::{EmbeddingLength, check_size};
 use crate::{Error, Fault, Limits, Result, events};
 
 /// A batch is full once its articles take this much memory, however few they are.
@@ -24,12 +24,13 @@ pub struct BatchSize {
 pub fn in_batches(
     source: &Source,
     limits: &Limits,
+    length: EmbeddingLength,
     size: BatchSize,
     take: impl FnMut(Vec<Record>) -> Result<()>,
 ) -> Result<Summary> {
     thread::scope(|scope| {
         let (sender, batches) = mpsc::sync_channel(1);
-        let reading = scope.spawn(move || read(source, limits, size, &sender));
+        let reading = scope.spawn(move || read(source, limits, length, size, &sender));
         batches.into_iter().try_for_each(take)?;
         reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
@@ -38,12 +39,13 @@ pub fn in_batches(
 fn read(
     source: &Source,
     limits: &Limits,
+    mut length: EmbeddingLength,
     size: BatchSize,
     sender: &SyncSender<Vec<Record>>,
 ) -> Result<Summary> {
     let (mut batch, mut events, mut bytes, wall) = (Vec::new(), 0, 0, Timestamp::now());
     let summary = source.read_with_places(|record, place| {
-        check(&record, limits, wall, place)?;
+        check(&record, limits, &mut length, wall, place)?;
         events += usize::from(matches!(record, Record::Event(_)));
         if let Record::Article { article, .. } = &record {
             bytes += article.bytes();
@@ -60,11 +62,18 @@ fn read(
 }
 
 /// Holds a record to the same rules as one that comes by HTTP.
-fn check(record: &Record, limits: &Limits, wall: Timestamp, place: Option<Place>) -> Result<()> {
+fn check(
+    record: &Record,
+    limits: &Limits,
+    length: &mut EmbeddingLength,
+    wall: Timestamp,
+    place: Option<Place>,
+) -> Result<()> {
     let (checked, id) = match record {
-        Record::Article { article, provenance } => {
-            (check_article(article, *provenance, limits), article.id.as_str())
-        }
+        Record::Article { article, provenance } => (
+            check_article(article, *provenance, limits).and_then(|()| length.check(article)),
+            article.id.as_str(),
+        ),
         Record::Event(event) => (events::check(event, wall), event.article.as_str()),
         Record::State(state) => (choices::check(state), state.key.as_str()),
         Record::Judgement(_) | Record::Labels(_) => return Ok(()),

@@ -55,3 +55,17 @@ CREATE INDEX changes_of_readers ON change_log (change) WHERE substr(change, 3, 6
 
 -- The articles whose ids the next erasure removes, unless something still names them.
 CREATE TABLE loose_ids (place bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, article bigint NOT NULL);
+
+-- The identity of the model that computes vectors. The articles from `listed_from` on have been put in its backlog.
+ALTER TABLE store ADD model text, ADD listed_from bigint;
+CREATE TABLE backlog (article bigint PRIMARY KEY, entry bigint NOT NULL);
+CREATE INDEX backlog_by_entry ON backlog (entry, article);
+
+-- A computed vector has a byte a number, and the `digest` of its model and text. A supplied one is in its article's JSON.
+CREATE TABLE embeddings (article bigint PRIMARY KEY, digest bigint NOT NULL, numbers bytea NOT NULL);
+CREATE INDEX embeddings_by_digest ON embeddings (digest);
+CREATE TABLE supplied_embeddings (article bigint PRIMARY KEY, length bigint NOT NULL);
+
+-- Any other row may be another model's.
+CREATE VIEW usable_embeddings AS SELECT article, numbers FROM embeddings e
+WHERE (SELECT listed_from FROM store) = 0 AND NOT EXISTS (SELECT FROM backlog b WHERE b.article = e.article OFFSET 0);

@@ -6,6 +6,7 @@
 
 mod connection;
 mod duties;
+mod embeddings;
 mod erasure;
 mod errors;
 mod feeds;

@@ -43,7 +43,8 @@ macro_rules! select_documents {
     ($rest:literal) => {
         concat!(
             "SELECT a.number, a.first_seen, a.entry, a.id, (SELECT json FROM article_texts WHERE article = a.number),
-                    ARRAY (SELECT feed FROM entries e WHERE article = a.number AND e.place IS NOT NULL ORDER BY e.place) ",
+                    ARRAY (SELECT feed FROM entries e WHERE article = a.number AND e.place IS NOT NULL ORDER BY e.place),
+                    (SELECT numbers FROM usable_embeddings WHERE article = a.number) ",
             $rest
         )
     };
@@ -52,7 +53,13 @@ pub(super) use select_documents;
 
 pub fn document(row: &Row) -> Result<Document> {
     let feeds = row.try_get::<_, Vec<i64>>(5)?.into_iter().map(FeedId).collect();
-    Ok(Document { row: article(row)?, id: required_id(row, 3)?, json: row.try_get(4)?, feeds })
+    Ok(Document {
+        row: article(row)?,
+        id: required_id(row, 3)?,
+        json: row.try_get(4)?,
+        feeds,
+        embedding: row.try_get(6)?,
+    })
 }
 
 /// The query that [`event`] reads, with the rest of its clauses.

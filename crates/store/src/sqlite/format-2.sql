@@ -60,3 +60,18 @@ CREATE INDEX changes_of_readers ON change_log (change) WHERE substr(change, 3, 6
 
 -- The articles whose ids the next erasure removes, unless something still names them.
 CREATE TABLE loose_ids (place INTEGER PRIMARY KEY AUTOINCREMENT, article INTEGER NOT NULL) STRICT;
+
+-- The identity of the model that computes vectors. The articles from `listed_from` on have been put in its backlog.
+ALTER TABLE store ADD COLUMN model TEXT;
+ALTER TABLE store ADD COLUMN listed_from INTEGER;
+CREATE TABLE backlog (article INTEGER PRIMARY KEY, entry INTEGER NOT NULL) STRICT;
+CREATE INDEX backlog_by_entry ON backlog (entry);
+
+-- A computed vector has a byte a number, and the `digest` of its model and text. A supplied one is in its article's JSON.
+CREATE TABLE embeddings (article INTEGER PRIMARY KEY, digest INTEGER NOT NULL, numbers BLOB NOT NULL) STRICT;
+CREATE INDEX embeddings_by_digest ON embeddings (digest);
+CREATE TABLE supplied_embeddings (article INTEGER PRIMARY KEY, length INTEGER NOT NULL) STRICT;
+
+-- Any other row may be another model's.
+CREATE VIEW usable_embeddings AS SELECT article, numbers FROM embeddings e
+WHERE (SELECT listed_from FROM store) = 0 AND NOT EXISTS (SELECT 1 FROM backlog b WHERE b.article = e.article);

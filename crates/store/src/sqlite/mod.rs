@@ -1,5 +1,6 @@
 //! The store as one SQLite file in a folder, with its snapshots beside it.
 
+mod embeddings;
 mod erasure;
 mod feeds;
 mod files;

@@ -60,7 +60,8 @@ macro_rules! select_documents {
         concat!(
             "SELECT number, first_seen, entry, id, json,
                     (SELECT group_concat(feed ORDER BY place) FROM entries e
-                     WHERE e.article = articles.number AND place IS NOT NULL)
+                     WHERE e.article = articles.number AND place IS NOT NULL),
+                    (SELECT numbers FROM usable_embeddings u WHERE u.article = articles.number)
              FROM articles LEFT JOIN article_texts ON article = number ",
             $rest
         )
@@ -71,7 +72,13 @@ pub(super) use select_documents;
 pub fn document(row: &Row) -> Result<Document> {
     let feeds = text(row, 5)?.into_iter().flat_map(|numbers| numbers.split(','));
     let feeds = feeds.map(|number| number.parse().map(FeedId).map_err(damaged)).collect::<Result<_>>()?;
-    Ok(Document { row: article(row)?, id: required_id(row, 3)?, json: row.get(4)?, feeds })
+    Ok(Document {
+        row: article(row)?,
+        id: required_id(row, 3)?,
+        json: row.get(4)?,
+        feeds,
+        embedding: row.get(6)?,
+    })
 }
 
 /// The query that [`event`] reads, with the rest of its clauses.

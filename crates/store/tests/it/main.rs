@@ -15,6 +15,7 @@ macro_rules! on_every_database {
 
 mod articles;
 mod changes;
+mod embeddings;
 mod erasure;
 mod events;
 mod feeds;

@@ -6,6 +6,7 @@ mod experiments;
 mod feeds;
 mod figures;
 mod lists;
+mod meaning;
 mod paging;
 mod ranker;
 mod traffic;
@@ -30,6 +31,7 @@ pub fn routes() -> Routes {
         .route(experiments::PATH, get(experiments::show).post(experiments::start))
         .route("/console/experiments/stop", post(experiments::stop))
         .route(ranker::PATH, get(ranker::show))
+        .route(meaning::PATH, get(meaning::show).post(meaning::download))
         .route(lists::PATH, get(lists::show))
         .route(curation::PATH, get(curation::show).post(curation::change))
         .route(feeds::PATH, get(feeds::show))
@@ -45,7 +47,7 @@ async fn admit_admins(request: Request, next: Next) -> Reply<Response> {
 #[template(path = "console/frame.html")]
 struct Frame<'a> {
     t: Words,
-    sections: [(&'static str, &'static str); 6],
+    sections: [(&'static str, &'static str); 7],
     path: &'a str,
     status: Status,
     shared_address: Option<SharedAddress>,
@@ -59,6 +61,7 @@ fn page(visit: &Visit, path: &str, content: &impl Template) -> Reply {
         (traffic::PATH, t.traffic()),
         (experiments::PATH, t.experiments()),
         (ranker::PATH, t.ranker()),
+        (meaning::PATH, t.meaning()),
         (lists::PATH, t.lists()),
         (curation::PATH, t.curation()),
         (feeds::PATH, t.feed_health()),

@@ -63,6 +63,7 @@ impl View {
         match failure {
             ArticleFailure::Unreadable => self.t.unreadable(),
             ArticleFailure::Unanalysable => self.t.unanalysable(),
+            ArticleFailure::Unembeddable => self.t.unembeddable(),
         }
     }
 

@@ -1,13 +1,14 @@
 //! The first run: add sources, then choose topics.
 
 use askama::Template;
-use newsvane_service::{ListRequest, Method, Topic};
+use newsvane_service::{ListRequest, Method, ModelState, Topic};
 
 use super::feeds::AddForms;
 use super::preferences::BETWEEN_WORDS;
 use super::topics::{further_words, name};
 use crate::failure::Reply;
 use crate::layout::Page;
+use crate::model_offer::ModelOffer;
 use crate::visit::Visit;
 use crate::words::Words;
 
@@ -19,6 +20,8 @@ struct View<'a> {
     t: Words,
     visit: &'a Visit,
     add: AddForms<'a>,
+    /// Only for an admin.
+    offer: Option<ModelOffer<'a>>,
     feeds: usize,
     failing: usize,
     is_waiting: bool,
@@ -39,10 +42,13 @@ fn page(visit: &Visit) -> Reply {
     })?;
     let topics = service.lists.topics(caller)?.topics.into_iter();
     let feeds = service.feeds.followed(&reader.subscriber())?;
+    let model = visit.admin().ok().map(|admin| service.embeddings.model_state(admin));
+    let model = model.filter(|state| *state != ModelState::Off);
     let view = View {
         t: visit.t,
         visit,
         add: AddForms { t: visit.t, visit, address: "", back: "/welcome" },
+        offer: model.map(|state| ModelOffer { t: visit.t, visit, state, back: "/welcome" }),
         feeds: feeds.len(),
         failing: feeds.iter().filter(|feed| feed.status.failures > 0).count(),
         is_waiting: feeds.iter().any(|feed| feed.status.failures == 0 && feed.status.last_success.is_none()),
@@ -52,5 +58,5 @@ fn page(visit: &Visit) -> Reply {
             .take(TOPICS)
             .collect(),
     };
-    Ok(Page::new(visit.t.welcome(), &view)?.for_reader())
+    Ok(Page::new(visit.t.welcome(), &view)?.for_reader().with("model.js"))
 }

@@ -3,6 +3,7 @@
 mod choosing;
 mod feed_errors;
 mod frame;
+mod model;
 mod reading;
 mod time;
 

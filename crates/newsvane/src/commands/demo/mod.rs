@@ -11,6 +11,7 @@ use self::newsroom::Newsroom;
 use super::recommend::table;
 use super::serve::Listen;
 use crate::data::{self, OPERATOR};
+use crate::model::Choice;
 use crate::settings::Settings;
 
 const READER: &str = "you";
@@ -22,6 +23,8 @@ const READS: [&str; 2] = ["space-1", "football-37"];
 pub struct Args {
     #[command(flatten)]
     listen: Listen,
+    #[command(flatten)]
+    model: Choice,
 }
 
 pub fn run(args: Args, mut settings: Settings) -> anyhow::Result<()> {
@@ -30,9 +33,11 @@ pub fn run(args: Args, mut settings: Settings) -> anyhow::Result<()> {
     let store = Store::open(&Location::Folder(folder.path().into()))?;
     let _serving = store.serve()?;
     let service = Arc::new(Service::new(store, settings.service, Clock::Wall)?);
+    args.model.serve(&service)?;
     let Newsroom { articles, events } = Newsroom::at(Timestamp::now())?;
     let articles = service.articles.put(&OPERATOR, articles)?.new;
     let reads = service.events.add(OPERATOR.caller(), events)?.new;
+    service.embeddings.finish(&OPERATOR)?;
     data::load(&service)?;
 
     let mut out = io::stdout();

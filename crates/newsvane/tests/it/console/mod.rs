@@ -1,6 +1,7 @@
 //! The console, in a browser.
 
 mod editing;
+mod meaning;
 mod measuring;
 
 use newsvane_testbed::Browser;

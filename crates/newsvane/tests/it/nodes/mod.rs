@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "clippy does not see that the listed functions are tests")]
 
 mod connecting;
+mod embeddings;
 mod erasure;
 mod failures;
 mod feeds;

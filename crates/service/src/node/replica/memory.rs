@@ -72,7 +72,7 @@ impl Memory {
 
     /// Takes in what has changed since `position`, and hands `announce` the name of each model that was published.
     pub fn follow(&self, view: &View, position: &mut Position, announce: impl Fn(String)) -> Result<()> {
-        let lookup = Lookup { reach: Reach::View(view), clock: self.clock };
+        let lookup = Lookup::new(Reach::View(view), self.clock);
         let pace = if self.clock == Clock::Log { Pace::InStep } else { Pace::Aside };
         let (from, mut writer, mut events) = (*position, self.engine.write(&lookup, pace), Vec::new());
         view.follow(position, |update| {
@@ -82,6 +82,14 @@ impl Memory {
                     self.put(&mut writer, Analyzed::all(articles), view.faults())?;
                 }
                 Update::ArticleDeleted(id) => writer.remove_article(&id),
+                Update::Embeddings(embeddings) => writer.put_embeddings(embeddings)?,
+                // Readers' subjects gain or lose their vectors.
+                Update::SpaceEntered => outdate_choices(&mut writer, view)?,
+                Update::SpaceLeft { has_supplied } => {
+                    writer.forget_embeddings();
+                    outdate_choices(&mut writer, view)?;
+                    self.facts.lock().wants_replay |= has_supplied;
+                }
                 Update::Events(batch) => events = batch,
                 Update::EventsThrough(mark) => {
                     self.start_log_clock(&mut writer, &events);
@@ -110,6 +118,10 @@ impl Memory {
                     // Who may see what cannot wait for the replay.
                     take_choices(&mut writer, view)?;
                     let has_hole = view.has_trimmed(from)?;
+                    if has_hole {
+                        // A change of space may be among what was missed.
+                        writer.forget_embeddings();
+                    }
                     let mut facts = self.facts.lock();
                     facts.wants_replay = true;
                     facts.has_hole |= has_hole;
@@ -117,6 +129,12 @@ impl Memory {
             }
             Ok::<_, Error>(())
         })
+    }
+
+    /// Has every reader's choices looked up again.
+    pub fn outdate_all_choices(&self, view: &View) -> Result<()> {
+        let lookup = Lookup::new(Reach::Memory, self.clock);
+        outdate_choices(&mut self.engine.write(&lookup, Pace::Aside), view)
     }
 
     /// The log clock goes by articles only until there is an event, which may be long before the latest of them.
@@ -170,6 +188,10 @@ impl Memory {
 /// Tells an engine the site's feeds, and which readers have choices for it to look up.
 pub(super) fn take_choices(writer: &mut Writer<'_, Lookup<'_>>, view: &View) -> Result<()> {
     writer.follow_site_feeds(view.subscriptions(None)?);
+    outdate_choices(writer, view)
+}
+
+fn outdate_choices(writer: &mut Writer<'_, Lookup<'_>>, view: &View) -> Result<()> {
     view.choosers()?.into_iter().for_each(|reader| writer.outdate_choices(reader));
     Ok(())
 }

@@ -168,6 +168,6 @@ impl Replica {
     }
 
     fn set_learning(&self, engine: &Engine, learning: Learning) {
-        engine.write(&Lookup { reach: Reach::Memory, clock: self.clock }, Pace::Aside).set_learning(learning);
+        engine.write(&Lookup::new(Reach::Memory, self.clock), Pace::Aside).set_learning(learning);
     }
 }

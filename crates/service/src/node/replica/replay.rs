@@ -51,7 +51,7 @@ pub fn replay(
 
     // The first view goes to the reading thread. Any edit that this one sees early is followed later.
     let lookups = store.read()?;
-    let lookup = Lookup { reach: Reach::View(&lookups), clock };
+    let lookup = Lookup::new(Reach::View(&lookups), clock);
     let mut writer = memory.engine.write(&lookup, Pace::InStep);
     let present = clock.present(view.latest_event()?);
     writer.set_present(present);

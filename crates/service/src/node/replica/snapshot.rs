@@ -93,7 +93,7 @@ impl Replica {
                 variant.adopt_topics(topics);
             }
         }
-        let lookup = Lookup { reach: Reach::Memory, clock: self.clock };
+        let lookup = Lookup::new(Reach::Memory, self.clock);
         let mut writer = memory.engine.write(&lookup, Pace::Aside);
         // Readers are a cache, and in no snapshot.
         writer.skip_the_past();

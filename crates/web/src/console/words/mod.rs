@@ -1,6 +1,7 @@
 //! What the console says, in each language. Its templates know it as `t`.
 
 mod editing;
+mod meaning;
 mod measuring;
 mod ranking;
 

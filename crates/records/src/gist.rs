@@ -1,17 +1,19 @@
-use newsvane_records::Article;
+use crate::Article;
 
 /// News puts what matters first, and a model averages over all that it reads, so more would only blur it.
 const PART_CHARACTERS: usize = 600;
 
-/// The text that an article's vector is made from: its title, then the start of its summary or else of its body.
-///
-/// An article with none of these has no vector. A change to this rule must raise `REVISION` in `encoder.rs`.
-pub fn text_of(article: &Article) -> Option<String> {
-    let lead = opening(&article.summary).or_else(|| opening(&article.body));
-    match (opening(&article.title), lead) {
-        (Some(title), Some(lead)) => Some(format!("{title}. {lead}")),
-        (Some(title), None) => Some(format!("{title}.")),
-        (None, lead) => lead,
+impl Article {
+    /// The text that its vector is computed from: its title, then the start of its summary or else of its body.
+    ///
+    /// An article with none of these has no vector. A change to this rule must raise the encoder's `REVISION`.
+    pub fn gist(&self) -> Option<String> {
+        let lead = opening(&self.summary).or_else(|| opening(&self.body));
+        match (opening(&self.title), lead) {
+            (Some(title), Some(lead)) => Some(format!("{title}. {lead}")),
+            (Some(title), None) => Some(format!("{title}.")),
+            (None, lead) => lead,
+        }
     }
 }
 
@@ -32,7 +34,7 @@ mod tests {
     fn the_title_is_followed_by_the_summary_or_else_the_body() {
         let text = |title: &str, summary: &str, body: &str| {
             let article = json!({"id": "a", "title": title, "summary": summary, "body": body});
-            text_of(&serde_json::from_value(article).unwrap())
+            serde_json::from_value::<Article>(article).unwrap().gist()
         };
         assert_eq!(text("Rates fall", "By a point.", "Long").unwrap(), "Rates fall. By a point.");
         assert_eq!(text(" Rates\n fall", " ", "By a\tpoint. ").unwrap(), "Rates fall. By a point.");
