@@ -39,7 +39,7 @@ impl<'a> Experiment<'a> {
         let filtering = |(filtering, setup)| (Task::Filtering(filtering), setup);
         let (task, mut setup) = match protocol {
             Protocol::NextRead => cases(Cases::next_read(log, plan)?),
-            Protocol::ShownList => cases(Cases::shown_list(log, plan)?),
+            Protocol::ShownList | Protocol::OwnFeeds => cases(Cases::shown_list(log, plan, protocol)?),
             Protocol::LastFive => cases(Cases::last_five(log, plan)?),
             Protocol::Stream => filtering(Filtering::stream(log, plan)?),
             Protocol::Tracking => filtering(Filtering::tracking(log, plan)?),

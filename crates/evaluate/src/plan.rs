@@ -7,7 +7,7 @@ use newsvane_engine::{Method, Settings};
 use newsvane_records::{Id, Timestamp};
 
 use crate::error::named;
-use crate::{Error, Protocol, Variation};
+use crate::{Error, Log, Protocol, Variation};
 
 /// What to measure. Whatever is left empty is chosen to suit the log.
 #[derive(Clone, Default)]
@@ -39,14 +39,19 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// The log to give to an [`Experiment`](crate::Experiment), which for `own-feeds` is made from the one that was read.
+    pub fn prepare(&self, log: Log) -> Log {
+        if self.protocol == Some(Protocol::OwnFeeds) { log.with_own_feeds() } else { log }
+    }
+
     /// Refuses the options that `protocol` would ignore.
     pub(crate) fn check_options(&self, protocol: Protocol) -> Result<(), Error> {
-        use Protocol::{LastFive, NextRead, ShownList, Stream, Tracking};
+        use Protocol::{LastFive, NextRead, OwnFeeds, ShownList, Stream, Tracking};
         let options: [(_, _, &[Protocol]); 7] = [
-            ("--from", self.from.is_some(), &[NextRead, ShownList, Tracking]),
+            ("--from", self.from.is_some(), &[NextRead, ShownList, OwnFeeds, Tracking]),
             ("--count", self.count.is_some(), &[NextRead, LastFive, Stream, Tracking]),
             ("--most-reads", self.most_reads.is_some(), &[NextRead, LastFive]),
-            ("--frozen", self.frozen.is_some(), &[NextRead, ShownList]),
+            ("--frozen", self.frozen.is_some(), &[NextRead, ShownList, OwnFeeds]),
             ("--follow", !self.follow.is_empty(), &[Stream, Tracking]),
             ("--seed", self.seed.is_some(), &[Stream, Tracking]),
             ("--reader", self.case_study.is_some(), &[LastFive]),

@@ -16,6 +16,8 @@ pub enum Protocol {
     NextRead,
     /// Each list that was shown, reordered.
     ShownList,
+    /// The same, for readers who each have their own copy of every article, so that no crowd helps.
+    OwnFeeds,
     /// One reader alone, with a few picks from every hundred new stories.
     Stream,
     /// The tracking paper's experiment.
@@ -25,12 +27,14 @@ pub enum Protocol {
 }
 
 impl Protocol {
-    const ALL: [Self; 5] = [Self::NextRead, Self::ShownList, Self::Stream, Self::Tracking, Self::LastFive];
+    const ALL: [Self; 6] =
+        [Self::NextRead, Self::ShownList, Self::OwnFeeds, Self::Stream, Self::Tracking, Self::LastFive];
 
     fn name(self) -> &'static str {
         match self {
             Self::NextRead => "next-read",
             Self::ShownList => "shown-list",
+            Self::OwnFeeds => "own-feeds",
             Self::Stream => "stream",
             Self::Tracking => "tracking",
             Self::LastFive => "last-five",
@@ -47,6 +51,10 @@ impl Protocol {
             Self::ShownList => {
                 "The log is replayed in time order. Every method reorders each list that was shown. AUC is the \
                  chance that it puts a read article above an unread one, so guessing scores 0.5."
+            }
+            Self::OwnFeeds => {
+                "Each reader has their own copy of every article, as with private feeds, so no count of the crowd’s \
+                 applies. Every method reorders each list that was shown. Guessing scores an AUC of 0.5."
             }
             Self::Stream => {
                 "Each reader is alone with an empty engine. A method picks from each batch of new stories, and \
@@ -78,6 +86,7 @@ impl Protocol {
     pub(crate) fn usual_methods(self) -> Vec<Method> {
         match self {
             Self::NextRead | Self::ShownList => Method::ALL.to_vec(),
+            Self::OwnFeeds => vec![Method::Blend, Method::Mtt, Method::Rocchio, Method::Newest],
             Self::Stream => vec![Method::Blend, Method::Mtt, Method::MttStatic, Method::Rocchio],
             Self::Tracking => vec![Method::Mtt, Method::MttStatic, Method::Rocchio],
             Self::LastFive => vec![Method::LdaCf, Method::Lda],

@@ -19,7 +19,9 @@ const LONG: usize = 100;
 /// A list and what was chosen from it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Example {
-    /// The chosen items come first.
+    /// The features in which its items differ. The others, often half, take no memory and no training.
+    pub(crate) columns: Box<[u16]>,
+    /// A row of those for each item. The chosen items come first.
     deviations: Box<[i8]>,
     pub(crate) context: Box<[f32]>,
     chosen: usize,
@@ -53,10 +55,14 @@ impl Example {
             passed.truncate(RIVALS + STAND_INS);
         }
         kept.append(&mut passed);
-        let values = kept.iter().flat_map(|&item| table.deviations(item));
-        let deviations = values.map(|value| (value / STEP).round() as i8).collect();
+        let mut deviations = Vec::with_capacity(kept.len() * table.varying.len());
+        for row in kept.iter().map(|&item| table.row(item)) {
+            let values = table.varying.iter().map(|&column| row[column] - table.average()[column]);
+            deviations.extend(values.map(|value| (value / STEP).round() as i8));
+        }
         Some(Self {
-            deviations,
+            columns: table.varying.iter().map(|&column| column as u16).collect(),
+            deviations: deviations.into(),
             context: table.context.as_slice().into(),
             chosen,
             weights: weights.into(),
@@ -65,8 +71,11 @@ impl Example {
     }
 
     pub(crate) fn rearranged(&self, columns: &Columns) -> Self {
+        let moved = Vec::from_iter(self.columns.iter().map(|&old| columns.new_place(old.into())));
+        let kept = self.deviations.iter().zip(moved.iter().cycle()).filter(|(_, new)| new.is_some());
         Self {
-            deviations: columns.rearrange(&self.deviations).into(),
+            columns: moved.iter().flatten().map(|&new| new as u16).collect(),
+            deviations: kept.map(|(&deviation, _)| deviation).collect(),
             context: columns.of_context().rearrange(&self.context).into(),
             ..self.clone()
         }
@@ -76,13 +85,14 @@ impl Example {
         self.weights.len()
     }
 
-    /// Writes out the items' features, each multiplied by its column's factor.
-    pub(crate) fn unpack(&self, factors: &[f32], rows: &mut [f32]) {
-        for (row, packed) in
-            rows.chunks_exact_mut(factors.len()).zip(self.deviations.chunks_exact(factors.len()))
-        {
-            for ((value, &packed), factor) in row.iter_mut().zip(packed).zip(factors) {
-                *value = f32::from(packed) * STEP * factor;
+    /// Writes out the items' features in rows of `width`. Each of its columns has a place there, and a factor.
+    pub(crate) fn unpack(&self, columns: &[(usize, f32)], rows: &mut [f32], width: usize) {
+        if columns.is_empty() {
+            return;
+        }
+        for (row, packed) in rows.chunks_exact_mut(width).zip(self.deviations.chunks_exact(columns.len())) {
+            for (&packed, &(place, factor)) in packed.iter().zip(columns) {
+                row[place] = f32::from(packed) * STEP * factor;
             }
         }
     }

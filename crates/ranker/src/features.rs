@@ -32,6 +32,11 @@ impl Columns {
         Self { old_width, sources: self.sources.iter().copied().chain(extras).collect() }
     }
 
+    /// There is none for a feature that has been dropped.
+    pub fn new_place(&self, old: usize) -> Option<usize> {
+        self.sources.iter().position(|&source| source == Some(old))
+    }
+
     /// Rearranges each row of some values.
     pub fn rearrange<T: Copy + Default>(&self, rows: &[T]) -> Vec<T> {
         let mut rearranged = Vec::new();

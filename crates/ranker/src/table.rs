@@ -51,6 +51,7 @@ impl Table {
     }
 
     /// How an item differs from the average.
+    #[cfg(test)]
     pub(crate) fn deviations(&self, item: usize) -> impl Iterator<Item = f32> {
         self.row(item).iter().zip(self.average()).map(|(value, average)| value - average)
     }

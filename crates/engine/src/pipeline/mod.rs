@@ -75,10 +75,9 @@ pub(crate) fn related(query: &Query<'_>, article: ArticleKey) -> Option<List> {
     let score = |slot: Slot| query.corpus.likeness(to, &query.corpus[slot]) + covisited.score(slot);
     let scored = Scored::by(retrievers::retrieve_related(query, slot), score);
     let mut stories = HashSet::default();
-    let page = scored
-        .order(query)
-        .into_iter()
-        .filter(|&candidate| stories.insert(query.key(scored.slots[candidate])));
+    let page = scored.order(query).into_iter().filter(|&candidate| {
+        scored.scores[candidate] > 0.0 && stories.insert(query.key(scored.slots[candidate]))
+    });
     let item = |candidate: usize| {
         let (slot, score) = (scored.slots[candidate], scored.scores[candidate]);
         let reason = query.similar(to, slot, score / 2.0).or_else(|| query.co_read(slot));

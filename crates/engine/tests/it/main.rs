@@ -11,6 +11,7 @@ mod interests;
 mod interleaving;
 mod learning;
 mod log;
+mod meaning;
 mod memory;
 mod muting;
 mod paging;

@@ -82,8 +82,11 @@ impl<'a> Cases<'a> {
         Self::split(log, plan, Protocol::NextRead, question, next_read::cases(log, plan.most_reads())?)
     }
 
-    pub fn shown_list(log: &'a Log, plan: &Plan) -> Result<(Self, Setup), Error> {
-        Self::split(log, plan, Protocol::ShownList, Question::ShownList, shown_list::cases(log)?)
+    pub fn shown_list(log: &'a Log, plan: &Plan, protocol: Protocol) -> Result<(Self, Setup), Error> {
+        if protocol == Protocol::OwnFeeds && log.rows.is_empty() {
+            return Err(protocol.cannot_apply("no reader has from 10 to 300 reads"));
+        }
+        Self::split(log, plan, protocol, Question::ShownList, shown_list::cases(log)?)
     }
 
     pub fn last_five(log: &'a Log, plan: &Plan) -> Result<(Self, Setup), Error> {

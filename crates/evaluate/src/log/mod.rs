@@ -1,6 +1,7 @@
 //! A whole log, held compactly and in time order.
 
 mod builder;
+mod own_feeds;
 
 use std::num::NonZeroU32;
 

@@ -27,7 +27,7 @@ pub(super) fn section(outcome: &Outcome) -> Section {
     let claims = match outcome.setup.protocol {
         Protocol::Stream | Protocol::Tracking => TRACKING,
         Protocol::LastFive => DRIFT,
-        Protocol::NextRead | Protocol::ShownList => &[],
+        Protocol::NextRead | Protocol::ShownList | Protocol::OwnFeeds => &[],
     };
     let overall = outcome.contenders[0].scores.iter().filter(|(_, slice, _)| *slice == Slice::All);
     let precisions: Vec<_> =

@@ -156,3 +156,21 @@ fn a_plan_that_cannot_work_is_refused_with_the_reason() {
     }
     assert!(refusal(&builder(Vec::new(), &[]).finish(), &Plan::default()).contains("no reads"));
 }
+
+#[test]
+fn own_feeds_gives_each_reader_choices_among_their_own_copies() {
+    let read = |reader, n: usize| event(reader, n, Read, 20 + n, None);
+    let reads = Vec::from_iter(
+        (0..12)
+            .flat_map(|n| [read("a", n), event("b", 11 - n, Read, 20 + n, None)])
+            .chain([read("passer-by", 3)]),
+    );
+    let plan = from_the_start(Protocol::OwnFeeds, Method::Trending);
+    let cases = cases(&plan.prepare(builder(articles(12), &reads).finish()), &plan);
+    let shown_to = |reader: &str| {
+        let own = cases.iter().filter(|case| case["reader"] == reader);
+        Vec::from_iter(own.flat_map(|case| case["shown"].as_array().unwrap()))
+    };
+    assert!(shown_to("a").len() >= 5 && shown_to("passer-by").is_empty());
+    assert!(shown_to("a").iter().all(|article| !shown_to("b").contains(article)));
+}

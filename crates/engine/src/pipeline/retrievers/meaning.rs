@@ -24,10 +24,10 @@ pub(super) fn for_blend(candidates: &mut Candidates<'_, '_>) {
     if candidates.room() <= candidates.percent(40) {
         return nearest(candidates, recent, NEAR, candidates.percent(4));
     }
-    let count = candidates.room() / 4;
+    let count = candidates.room() / 3;
     nearest(candidates, recent, MIDDLING, count / 2);
     for (theme, share) in directions.themes.iter().take(THEMES) {
-        nearest(candidates, theme, MIDDLING, (count as f32 * share / 2.0).ceil() as usize);
+        nearest(candidates, theme, MIDDLING, (count as f32 * share).ceil() as usize);
     }
 }
 

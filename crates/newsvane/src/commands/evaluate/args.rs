@@ -9,7 +9,7 @@ use newsvane_records::Id;
 use crate::files::Files;
 use crate::names::one_of;
 
-const PROTOCOLS: [&str; 5] = ["next-read", "shown-list", "stream", "tracking", "last-five"];
+const PROTOCOLS: [&str; 6] = ["next-read", "shown-list", "own-feeds", "stream", "tracking", "last-five"];
 const CASES: &str = "Choosing cases";
 const OUTPUT: &str = "Output";
 

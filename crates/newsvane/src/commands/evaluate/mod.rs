@@ -24,7 +24,7 @@ pub fn run(args: Args, settings: Settings) -> anyhow::Result<()> {
     let inputs: Vec<_> =
         source.files().into_iter().map(PathBuf::from).chain(args.predictions.clone()).collect();
     let create = |path| Output::create(path, &inputs);
-    let log = read_log(&source)?;
+    let log = plan.prepare(read_log(&source)?);
     let mut experiment = Experiment::new(&log, &plan)?;
     if let Some(path) = &args.write_cases {
         let write_cases = experiment.cases()?;
