@@ -15,8 +15,8 @@ const LEAST_ARTICLES: usize = 50;
 const LEAST_PART: usize = 5;
 /// The seconds between two parts of one load, at most.
 const PAUSE: f64 = 10.0;
-/// How old each is taken to be.
-const AGE: f64 = 7.0 * DAY;
+/// How old each is taken to be. Age counts against an article up to this, and it is still live.
+const AGE: f64 = 28.0 * DAY;
 /// A site dates its articles if this many of its newest have a date in the last few days.
 const LEAST_DATED: usize = 10;
 const NEWEST: usize = 200;

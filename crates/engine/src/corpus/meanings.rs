@@ -11,7 +11,7 @@ use crate::meaning::{Direction, Meaning, Sketch};
 /// For each article that is wanted, this many of those with the closest sketches are compared in full.
 const SHORTLIST: usize = 3;
 /// Sketches that are no more alike than this are so by chance.
-const CHANCE: f32 = 0.1;
+const CHANCE: f32 = 0.05;
 /// Few articles on different subjects have a higher cosine.
 const UNRELATED: f32 = 0.25;
 /// An article's neighbours are looked for among this many of the latest.

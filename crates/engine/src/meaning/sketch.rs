@@ -1,10 +1,11 @@
 use serde::{Deserialize, Serialize};
 
-const WORDS: usize = 4;
+/// A bit for each number of the default model.
+const WORDS: usize = 6;
 const BITS: usize = 64 * WORDS;
 
-/// The signs of a vector's numbers. The share that two have in common tells their angle to about a tenth
-/// (Charikar, 2002), at a fortieth of the cost of a cosine.
+/// The signs of a vector's numbers. The share that two have in common tells their cosine to about a tenth
+/// (Charikar, 2002), at a small part of the cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Sketch([u64; WORDS]);
 
