@@ -23,6 +23,8 @@ pub struct Engine {
     pub(crate) variants: Vec<Variant>,
     /// What the writer has put by for [`Engine::train`], each with the position of its variant.
     pub(crate) samples: Mutex<VecDeque<(usize, Sample)>>,
+    /// Held while those are taken in, as a list's outcome must come after its impressions.
+    training: Mutex<()>,
     /// The state from before the last sweep. It is held a while, so that no list is the one to free it.
     retired: Mutex<Option<State>>,
 }
@@ -58,6 +60,7 @@ impl Engine {
             archive,
             variants,
             samples: Mutex::default(),
+            training: Mutex::default(),
             retired: Mutex::default(),
         }
     }
@@ -90,6 +93,7 @@ impl Engine {
 
     /// Turns what the writer has sampled into the rankers' examples, on the calling thread.
     pub fn train<S: Source>(&self, source: &S) -> Result<(), S::Error> {
+        let _turn = self.training.lock();
         let next = || self.samples.lock().pop_front();
         while let Some((variant, sample)) = next() {
             sample.teach(self, &self.variants[variant], source)?;

@@ -51,8 +51,9 @@ impl Insight {
         Ok(Some(digest))
     }
 
-    /// How far `blend`'s rankers have come.
+    /// How far `blend`'s rankers have come, with every event that has been acknowledged.
     pub fn rankers(&self, _: &Admin) -> Result<newsvane_engine::RankerView> {
+        self.node.train()?;
         Ok(self.node.rankers())
     }
 
