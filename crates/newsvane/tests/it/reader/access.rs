@@ -159,7 +159,7 @@ fn no_page_in_chinese_has_english_left_in_it() {
         let page = reader.client.send(&format!("GET /{path}"), Value::Null).body;
         let texts = text(&page).split('<').filter_map(|tag| Some(tag.split_once('>')?.1));
         let words = texts.flat_map(|text| text.split(|c: char| !c.is_ascii_alphabetic()));
-        let names = ["Newsvane", "English", "OPML", "Atom", "Enter"];
+        let names = ["Newsvane", "English", "OPML", "Atom", "Enter", "Hugging", "Face", "MB"];
         let english = Vec::from_iter(words.filter(|word| word.len() > 1 && !names.contains(word)));
         assert!(english.is_empty(), "/{path}: {english:?}");
     }
