@@ -82,7 +82,7 @@ impl State {
 
     /// Whether an article is live, and anybody may see it.
     pub fn is_public(&self, article: ArticleKey, now: Timestamp) -> bool {
-        let anybody = Viewer { site: self.corpus.site_feeds.clone(), ..Viewer::default() };
+        let anybody = self.corpus.anybody();
         self.corpus.find(article).is_some_and(|document| self.corpus.reveals(document, &anybody, now))
     }
 

@@ -31,8 +31,12 @@ impl Corpus {
 
     /// Up to `most` live articles that mean much the same as one, itself among them, the closest first.
     pub fn neighbours(&self, slot: Slot, most: usize) -> Vec<(Slot, f32)> {
-        let direction = self[slot].meaning.as_ref().and_then(|meaning| self.space.direction_of(meaning));
-        direction.map_or(Vec::new(), |direction| self.nearest(&direction, most, NEIGHBOURHOOD, |_| true))
+        self.direction(slot).map_or(Vec::new(), |to| self.nearest(&to, most, NEIGHBOURHOOD, |_| true))
+    }
+
+    /// An article's meaning, made ready to be compared with many.
+    pub fn direction(&self, slot: Slot) -> Option<Direction> {
+        self.space.direction_of(self[slot].meaning.as_ref()?)
     }
 
     /// The cosine between two articles' meanings, if both have one.

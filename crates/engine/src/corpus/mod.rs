@@ -93,6 +93,11 @@ impl Corpus {
         self.get(self.slot(article)?)
     }
 
+    /// Somebody with no feeds of their own.
+    pub fn anybody(&self) -> Viewer {
+        Viewer { site: self.site_feeds.clone(), ..Viewer::default() }
+    }
+
     /// Whether somebody may so much as learn of an article, live or not.
     #[inline]
     pub fn reveals(&self, document: &Document, viewer: &Viewer, now: Timestamp) -> bool {
@@ -230,7 +235,7 @@ impl Corpus {
             None => {
                 self.clear(slot);
                 self.note_revised(document.key);
-                if (Viewer { site: self.site_feeds.clone(), ..Viewer::default() }).may_see(&document.feeds) {
+                if self.anybody().may_see(&document.feeds) {
                     self.vocabulary.add(&analyzed.bag);
                 } else {
                     self.vocabulary.add_private(&analyzed.bag);

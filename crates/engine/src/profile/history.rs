@@ -1,7 +1,5 @@
 //! The verdicts that a profile is folded from.
 
-use std::sync::Arc;
-
 use newsvane_records::Timestamp;
 use newsvane_text::Vector;
 
@@ -32,7 +30,7 @@ pub(crate) struct Feedback<'a> {
     /// A followed subject has none.
     pub document: Option<&'a Document>,
     pub vector: &'a Vector,
-    pub meaning: Option<&'a Arc<Meaning>>,
+    pub meaning: Option<&'a Meaning>,
     pub time: Timestamp,
     pub verdict: Verdict,
 }
@@ -69,7 +67,7 @@ impl<'a> Library<'a> {
                 self.subjects.followed.get(position).map(|it| (None, &it.vector, &it.meaning))?
             }
         };
-        let feedback = Feedback { document, vector, meaning: meaning.as_ref(), time, verdict };
+        let feedback = Feedback { document, vector, meaning: meaning.as_deref(), time, verdict };
         (!self.subjects.disowns(&feedback)).then_some(feedback)
     }
 }

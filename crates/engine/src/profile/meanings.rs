@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::Feedback;
 use super::words::{RECENT_FADING, SLOW_FADING};
 use crate::math::{add_scaled, dot};
-use crate::meaning::{Direction, Meaning, Sketch, Space};
+use crate::meaning::{Direction, Sketch, Space};
 
 /// The latest reads, and as many skips, that are remembered one by one.
 const REMEMBERED: usize = 32;
@@ -23,7 +23,7 @@ pub(crate) struct Meanings {
     passed_over: Sum,
     themes: Vec<Theme>,
     /// Oldest first.
-    pub reads: Vec<Arc<Meaning>>,
+    pub reads: Vec<Sketch>,
     pub skips: Vec<Sketch>,
 }
 
@@ -59,7 +59,7 @@ impl Meanings {
             self.recent_reads.add(RECENT_FADING, weight, &vector);
             self.many_reads.add(SLOW_FADING, weight, &vector);
             self.join_theme(weight, &vector);
-            remember(&mut self.reads, meaning.clone());
+            remember(&mut self.reads, meaning.sketch);
         } else {
             self.passed_over.add(SLOW_FADING, weight, &vector);
             remember(&mut self.skips, meaning.sketch);
@@ -81,7 +81,8 @@ impl Meanings {
 
     /// About how much memory it takes, with its directions.
     pub fn bytes(&self) -> usize {
-        6 * self.many_reads.vector.len() * (3 + self.themes.len()) + size_of_val(&self.skips[..])
+        let sketches = size_of_val(&self.reads[..]) + size_of_val(&self.skips[..]);
+        6 * self.many_reads.vector.len() * (3 + self.themes.len()) + sketches
     }
 
     fn join_theme(&mut self, weight: f32, vector: &[f32]) {

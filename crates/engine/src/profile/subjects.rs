@@ -84,7 +84,7 @@ impl Subjects {
         let by_words = !self.muted.is_empty()
             && (self.muted.overlaps(document.terms(), |size| size.div_ceil(4).max(size.clamp(1, 2)))
                 || self.muted.cosines(&document.vector).iter().any(|&cosine| cosine >= MUTED_COSINE));
-        by_words || self.mutes_meaning(document.meaning.as_ref())
+        by_words || self.mutes_meaning(document.meaning.as_deref())
     }
 
     /// Whether feedback would have gone to an interest that the reader has muted, or deleted since.
@@ -97,7 +97,7 @@ impl Subjects {
     }
 
     #[inline]
-    fn mutes_meaning(&self, meaning: Option<&Arc<Meaning>>) -> bool {
+    fn mutes_meaning(&self, meaning: Option<&Meaning>) -> bool {
         // The sketches pass over most pairs, so that many mutes cost little.
         let is_close = |muted: &Direction, meaning: &Meaning| {
             muted.sketch.likeness(meaning.sketch) > MUTED_CLOSENESS / 4.0

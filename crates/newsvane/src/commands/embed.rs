@@ -31,7 +31,7 @@ pub struct Args {
     files: Files,
 }
 
-/// An article as `export` writes it, and its vector.
+/// An article as `export` writes it.
 #[derive(Serialize)]
 struct Line {
     #[serde(flatten)]

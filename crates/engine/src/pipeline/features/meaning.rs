@@ -41,13 +41,12 @@ fn fill(query: &Query<'_>, columns: Columns<'_>) {
     let (space, meanings, directions) =
         (&query.corpus.space, query.persona.meanings(), query.persona.directions());
     let last = query.persona.last_liked().and_then(|last| space.direction_of(last.meaning?));
-    let reads = Vec::from_iter(meanings.reads.iter().map(|read| read.sketch));
     columns.fill_known(
         #[inline(always)]
         |slot, document| {
             let meaning = document.meaning.as_deref()?;
             let (theme, share) = closest_theme(&directions.themes, meaning);
-            let (closest_read, to_reads) = attention(&reads, meaning.sketch);
+            let (closest_read, to_reads) = attention(&meanings.reads, meaning.sketch);
             let ColdStart { weekly_reads, recent_reads, click_lift } =
                 query.crowd.counts.of(slot).prior_by_meaning;
             Some([

@@ -32,10 +32,7 @@ pub(super) fn for_blend(candidates: &mut Candidates<'_, '_>) {
 }
 
 pub(super) fn like(candidates: &mut Candidates<'_, '_>, article: Slot) {
-    let corpus = candidates.query.corpus;
-    if let Some(direction) =
-        corpus[article].meaning.as_ref().and_then(|meaning| corpus.space.direction_of(meaning))
-    {
+    if let Some(direction) = candidates.query.corpus.direction(article) {
         nearest(candidates, &direction, FAR, candidates.wanted / 2);
     }
 }
