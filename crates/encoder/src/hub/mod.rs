@@ -4,12 +4,10 @@ mod checksum;
 mod download;
 
 use std::env;
-use std::sync::Arc;
 use std::time::Duration;
 
 use ureq::http::header::{CONTENT_LENGTH, ETAG, LOCATION};
 use ureq::http::{HeaderMap, StatusCode};
-use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Proxy};
 use url::Url;
 
@@ -61,7 +59,7 @@ impl Hub {
         let endpoint = endpoint.filter(|endpoint| matches!(endpoint.scheme(), "http" | "https"));
         let config = Agent::config_builder()
             .proxy(proxy)
-            .tls_config(tls())
+            .tls_config(newsvane_tls::config())
             .user_agent(concat!("newsvane/", env!("CARGO_PKG_VERSION")))
             // Sizes and ranges must be those of the file itself.
             .accept_encoding("identity")
@@ -133,14 +131,4 @@ impl Hub {
 
 fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     headers.get(name)?.to_str().ok()
-}
-
-/// Trusts the system's roots, which include a company's own, and Mozilla's, for a system that has none.
-fn tls() -> TlsConfig {
-    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is far quicker to build")]
-    let cryptography = Arc::new(rustls::crypto::ring::default_provider());
-    let system = rustls_native_certs::load_native_certs().certs;
-    let trusted = system.iter().chain(webpki_root_certs::TLS_SERVER_ROOT_CERTS);
-    let roots = RootCerts::from(trusted.map(|root| Certificate::from_der(root).to_owned()));
-    TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).root_certs(roots).build()
 }

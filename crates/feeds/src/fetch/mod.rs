@@ -19,7 +19,6 @@ pub use rule::AddressRule;
 pub use schedule::next_poll;
 use serde::{Deserialize, Serialize};
 use ureq::http::{Response, Uri, header};
-use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::unversioned::resolver::DefaultResolver;
 use ureq::unversioned::transport::DefaultConnector;
 use ureq::{Agent, Body, Proxy};
@@ -84,7 +83,7 @@ impl Fetcher {
                 .http_status_as_error(false)
                 .user_agent(USER_AGENT)
                 .accept(ACCEPT)
-                .tls_config(tls_config())
+                .tls_config(newsvane_tls::config())
                 .build();
             Agent::with_parts(config, DefaultConnector::new(), self.resolver.clone())
         })
@@ -185,14 +184,4 @@ impl Fetcher {
             other => Error::Unreachable(other.to_string()),
         }
     }
-}
-
-fn tls_config() -> TlsConfig {
-    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but is far quicker to build")]
-    let cryptography = Arc::new(rustls::crypto::ring::default_provider());
-    // The system's have a company's own authority, and Mozilla's serve a system that has none.
-    let system = rustls_native_certs::load_native_certs().certs;
-    let roots = system.iter().chain(webpki_root_certs::TLS_SERVER_ROOT_CERTS);
-    let roots = RootCerts::from(roots.map(|root| Certificate::from_der(root).to_owned()));
-    TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).root_certs(roots).build()
 }
